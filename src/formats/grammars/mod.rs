@@ -1,0 +1,1 @@
+//! Grammar files, and exports to other notations.

@@ -1,0 +1,76 @@
+//! Labelled graphs, directed or not. Loops, parallel edges and several components are ordinary.
+
+use std::sync::Arc;
+
+use petgraph::graph::{DiGraph, NodeIndex};
+
+/// The label of a vertex or an edge. The empty text means unlabelled.
+pub type Label = Arc<str>;
+
+/// An edge between two vertices, which are numbered from 0.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Edge {
+    /// The tail; in an undirected graph, either end.
+    pub from: usize,
+    /// The head; in an undirected graph, the other end.
+    pub to: usize,
+    /// The label.
+    pub label: Label,
+}
+
+/// A graph sample. Vertices and edges are numbered in the order they were added.
+#[derive(Clone, Debug)]
+pub struct Graph {
+    directed: bool,
+    inner: DiGraph<Label, Label>,
+}
+
+impl Graph {
+    /// A graph with no vertices.
+    pub fn new(directed: bool) -> Self {
+        Self {
+            directed,
+            inner: DiGraph::default(),
+        }
+    }
+
+    /// Adds a vertex and returns its number.
+    pub fn add_vertex(&mut self, label: impl Into<Label>) -> usize {
+        self.inner.add_node(label.into()).index()
+    }
+
+    /// Adds an edge between two vertices that exist.
+    pub fn add_edge(&mut self, from: usize, to: usize, label: impl Into<Label>) {
+        self.inner
+            .add_edge(NodeIndex::new(from), NodeIndex::new(to), label.into());
+    }
+
+    /// Whether edges have a direction.
+    pub fn is_directed(&self) -> bool {
+        self.directed
+    }
+
+    /// The number of vertices.
+    pub fn vertex_count(&self) -> usize {
+        self.inner.node_count()
+    }
+
+    /// The number of edges.
+    pub fn edge_count(&self) -> usize {
+        self.inner.edge_count()
+    }
+
+    /// A vertex's label.
+    pub fn label(&self, vertex: usize) -> &Label {
+        &self.inner[NodeIndex::new(vertex)]
+    }
+
+    /// The edges in order.
+    pub fn edges(&self) -> impl ExactSizeIterator<Item = Edge> {
+        self.inner.raw_edges().iter().map(|edge| Edge {
+            from: edge.source().index(),
+            to: edge.target().index(),
+            label: edge.weight.clone(),
+        })
+    }
+}

@@ -1,0 +1,1 @@
+//! The learner of Shoudai, Matsumoto and Suzuki, which asks every question of its table.

@@ -1,0 +1,1 @@
+//! The guided learner of graph grammars.

@@ -1,0 +1,67 @@
+//! Cancelling long work, and watching its progress, from another thread.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::{Error, Result};
+
+/// A handle shared between some work and whoever waits for it. Clones share one state.
+#[derive(Clone, Debug, Default)]
+pub struct Control(Arc<State>);
+
+#[derive(Debug, Default)]
+struct State {
+    cancelled: AtomicBool,
+    done: AtomicU64,
+    stage: Mutex<(&'static str, u64)>,
+}
+
+/// How far the work has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Progress {
+    /// What is being done, such as `reading samples`.
+    pub stage: &'static str,
+    /// Steps finished.
+    pub done: u64,
+    /// Steps in all, or 0 if that is unknown.
+    pub total: u64,
+}
+
+impl Control {
+    /// Asks the work to stop at its next [`check`](Self::check).
+    pub fn cancel(&self) {
+        self.0.cancelled.store(true, Relaxed);
+    }
+
+    /// Fails with [`Error::Interrupted`] once cancelled. Cheap enough for inner loops.
+    #[inline]
+    pub fn check(&self) -> Result<()> {
+        if self.0.cancelled.load(Relaxed) {
+            return Err(Error::Interrupted);
+        }
+        Ok(())
+    }
+
+    /// Starts a stage of `total` steps; 0 means unknown.
+    pub fn begin(&self, stage: &'static str, total: usize) {
+        *self.0.stage.lock().unwrap_or_else(PoisonError::into_inner) = (stage, total as u64);
+        self.0.done.store(0, Relaxed);
+    }
+
+    /// Reports `done` steps of the current stage, then does a [`check`](Self::check).
+    #[inline]
+    pub fn reach(&self, done: usize) -> Result<()> {
+        self.0.done.store(done as u64, Relaxed);
+        self.check()
+    }
+
+    /// The latest report.
+    pub fn progress(&self) -> Progress {
+        let (stage, total) = *self.0.stage.lock().unwrap_or_else(PoisonError::into_inner);
+        Progress {
+            stage,
+            done: self.0.done.load(Relaxed),
+            total,
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! What strings and graphs share: samples, answers, components, errors and cancellation.
+
+mod answers;
+mod control;
+mod error;
+mod sample;
+
+pub use answers::{Answer, Answers};
+pub use control::{Control, Progress};
+pub use error::{Error, Place, Result};
+pub use sample::Sample;

@@ -1,0 +1,1 @@
+//! Programs and grammars that answer membership questions.

@@ -1,0 +1,1 @@
+//! A session: what came from outside, and what is derived from it.

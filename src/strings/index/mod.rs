@@ -1,0 +1,1 @@
+//! The substring index: the substitution graph of strings, without storing a substring.

@@ -7,10 +7,7 @@ use std::ops::Range;
 
 use super::{Form, Language};
 use crate::model::{Control, Result, Sample};
-
-/// A distinct substring or fragment. Its number holds for as long as its first sample is read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Piece(pub u32);
+pub use crate::model::{Merge, Piece};
 
 /// One place where a piece is cut out of a sample; what remains is a context.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,19 +18,6 @@ pub struct Occurrence {
     pub sample: u32,
     /// Which of the sample's cuts this is, in the graph's own numbering.
     pub cut: u32,
-}
-
-/// Two components became one, because a context was seen around a piece of each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Merge {
-    /// The index of the sample that caused it.
-    pub sample: u32,
-    /// The two pieces that share the context: one from each of `components`, in that order.
-    pub pieces: [Piece; 2],
-    /// The components as they were, older first. The older one names the result.
-    pub components: [Piece; 2],
-    /// Their sizes.
-    pub sizes: [u32; 2],
 }
 
 /// The substitution graph of the first few samples of a list, and Algorithm 1's grammar of it.

@@ -3,3 +3,4 @@
 pub mod grammars;
 pub mod graph_grammar;
 pub mod samples;
+pub mod text;

@@ -1,8 +1,12 @@
 //! Labelled graphs, directed or not. Loops, parallel edges and several components are ordinary.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use petgraph::graph::{DiGraph, NodeIndex};
+
+use super::{Cut, GraphKey};
+use crate::model::Sample;
 
 /// The label of a vertex or an edge. The empty text means unlabelled.
 pub type Label = Arc<str>;
@@ -72,5 +76,18 @@ impl Graph {
             to: edge.target().index(),
             label: edge.weight.clone(),
         })
+    }
+}
+
+impl Sample for Graph {
+    type Key = GraphKey;
+    type Mark = Cut;
+
+    fn key(&self) -> GraphKey {
+        GraphKey::new(self)
+    }
+
+    fn text(&self) -> Cow<'_, str> {
+        self.to_string().into()
     }
 }

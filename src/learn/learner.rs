@@ -34,6 +34,17 @@ pub struct Question<S: Sample> {
     pub reason: Arc<str>,
 }
 
+impl<S: Sample> Question<S> {
+    /// A question about a whole sample, which no learner asked.
+    pub fn plain(sample: S) -> Self {
+        Self {
+            sample,
+            mark: S::Mark::default(),
+            reason: "".into(),
+        }
+    }
+}
+
 /// A learner's only way to the outside. Repeated questions, samples and known non-members are
 /// answered from a table, and cost nothing.
 pub trait Teacher<L: Language> {
@@ -63,9 +74,28 @@ pub trait Learner<L: Language>: Send {
     /// Reads the sample at `index`. Indices come in order from 0.
     fn read(&mut self, index: usize, teacher: &mut dyn Teacher<L>) -> Result<Verdict>;
 
+    /// Reads all `count` samples, in place of [`read`](Self::read), when no verdict is wanted.
+    fn read_all(&mut self, count: usize, teacher: &mut dyn Teacher<L>) -> Result<()> {
+        (0..count).try_for_each(|index| self.read(index, teacher).map(drop))
+    }
+
     /// Does what remains after the last sample.
     fn finish(&mut self, teacher: &mut dyn Teacher<L>) -> Result<()>;
 
     /// The current grammar. Both forms have the same language.
     fn grammar(&mut self, form: Form, control: &Control) -> Result<L>;
+
+    /// The size of the substitution graph behind the current grammar, if there is one.
+    fn counts(&self) -> Option<Counts> {
+        None
+    }
+}
+
+/// The size of a substitution graph.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    /// Distinct substrings or fragments.
+    pub pieces: usize,
+    /// Components.
+    pub components: usize,
 }

@@ -2,8 +2,21 @@
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
 
 use super::Sample;
+
+/// Who gives answers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Source {
+    /// The person at the keyboard.
+    Person,
+    /// A program.
+    Program,
+    /// A grammar.
+    Grammar,
+}
 
 /// Whether a sample is in the language.
 #[derive(Clone, Debug)]
@@ -12,6 +25,8 @@ pub struct Answer<S> {
     pub sample: S,
     /// True for a yes.
     pub member: bool,
+    /// Who said so.
+    pub by: Source,
 }
 
 /// Answers in the order given, keyed by canonical form so that nothing is asked twice.
@@ -26,19 +41,23 @@ impl<S: Sample> Default for Answers<S> {
 
 impl<S: Sample> Answers<S> {
     /// The answer for the sample with this key.
-    pub fn get(&self, key: &S::Key) -> Option<bool> {
-        self.0.get(key).map(|answer| answer.member)
+    pub fn get(&self, key: &S::Key) -> Option<&Answer<S>> {
+        self.0.get(key)
     }
 
-    /// Stores an answer, and returns the one that it replaces.
-    pub fn insert(&mut self, sample: S, member: bool) -> Option<bool> {
-        let earlier = self.0.insert(sample.key(), Answer { sample, member });
-        earlier.map(|answer| answer.member)
+    /// Stores an answer, in the place of any earlier one about the same sample.
+    pub fn insert(&mut self, answer: Answer<S>) {
+        self.0.insert(answer.sample.key(), answer);
     }
 
-    /// Withdraws an answer, and returns it.
-    pub fn remove(&mut self, key: &S::Key) -> Option<bool> {
-        self.0.shift_remove(key).map(|answer| answer.member)
+    /// Withdraws an answer.
+    pub fn remove(&mut self, key: &S::Key) {
+        self.0.shift_remove(key);
+    }
+
+    /// The answers with their samples' keys, oldest first.
+    pub fn keyed(&self) -> impl Iterator<Item = (&S::Key, &Answer<S>)> {
+        self.0.iter()
     }
 
     /// The answers, oldest first.

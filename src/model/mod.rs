@@ -6,7 +6,7 @@ mod control;
 mod error;
 mod sample;
 
-pub use answers::{Answer, Answers};
+pub use answers::{Answer, Answers, Source};
 pub use components::{Components, Merge, Piece};
 pub use control::{Control, Progress};
 pub use error::{Error, Place, Result};

@@ -1,1 +1,5 @@
 //! Graphs drawn in character cells.
+
+mod visible;
+
+pub use visible::visible;

@@ -91,7 +91,7 @@ impl<'a, L: Language> Classroom<'a, L> {
     }
 
     /// The earlier answers, then the new ones.
-    pub fn answers(&self) -> &Arc<Answers<L::Sample>> {
+    pub fn table(&self) -> &Arc<Answers<L::Sample>> {
         &self.answers
     }
 
@@ -157,25 +157,18 @@ impl<'a, L: Language> Classroom<'a, L> {
     }
 
     /// Asks a program or a grammar about a known member, to see that it speaks of this language.
-    /// Returns false if it says no.
-    pub fn check_oracle(&mut self, member: &L::Sample) -> Result<bool> {
-        let by_machine = |answer: &Answer<_>| answer.member && answer.by != Source::Person;
-        let checked = self.answers.get(&member.key()).is_some_and(by_machine);
+    /// If it says no, returns its [remark](Oracle::remark).
+    pub fn check_oracle(&mut self, member: &L::Sample) -> Result<Option<String>> {
+        let checked = self.answers.get(&member.key()).is_some();
         let wanted = !checked && self.can_ask() && !self.asks_person();
         let Some(oracle) = self.oracle.as_mut().filter(|_| wanted) else {
-            return Ok(true);
+            return Ok(None);
         };
-        self.questions += 1;
-        let accepted = oracle.ask(&Question::plain(member.clone()), self.control)? == Some(true);
-        if accepted {
-            let answer = Answer {
-                sample: member.clone(),
-                member: true,
-                by: oracle.source(),
-            };
-            self.keep(answer)?;
+        let question = Question::plain(member.clone());
+        match (oracle.ask(&question, self.control)?, oracle.source()) {
+            (Some(false), _) => Ok(Some(oracle.remark())),
+            (answer, by) => self.hear(&question, answer, by).map(|()| None),
         }
-        Ok(accepted)
     }
 
     fn can_ask(&self) -> bool {
@@ -268,6 +261,14 @@ impl<L: Language> Teacher<L> for Classroom<'_, L> {
     fn is_available(&self) -> bool {
         // With no oracle, stored answers must still lead the learner the way it went before.
         self.can_ask() || self.unheard.iter().any(|key| self.given(key).is_none())
+    }
+
+    fn answers(&self) -> Vec<Answer<L::Sample>> {
+        let standing = self
+            .answers
+            .keyed()
+            .filter(|(key, _)| self.given(key).is_none());
+        standing.map(|(_, answer)| answer.clone()).collect()
     }
 
     fn show(&mut self, hypothesis: &mut dyn FnMut(Form) -> Result<L>) -> Result<()> {

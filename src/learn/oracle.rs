@@ -17,6 +17,11 @@ pub trait Oracle<S: Sample> {
     /// Who answers at present.
     fn source(&self) -> Source;
 
+    /// What a program said beside its latest answer, to explain an unexpected one.
+    fn remark(&mut self) -> String {
+        String::new()
+    }
+
     /// Answers independent questions, and hands each reply over as it comes, in order.
     fn ask_all(
         &mut self,

@@ -1,1 +1,18 @@
 //! Programs and grammars that answer membership questions.
+//!
+//! A failed oracle is an error, never a no. Each program runs in a process group of its own,
+//! which ends with the oracle, or at [`end_all`].
+
+mod command;
+mod grammar;
+mod process;
+mod program;
+mod stream;
+#[cfg(test)]
+mod tests;
+
+pub use command::CommandOracle;
+pub use grammar::GrammarOracle;
+pub use process::end_all;
+pub use program::Program;
+pub use stream::StreamOracle;

@@ -1,0 +1,68 @@
+//! The names that a user gave to nonterminals.
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use crate::grammar::Language;
+use crate::model::{Error, Result};
+
+/// Chosen names by generated name.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Names(BTreeMap<String, String>);
+
+impl Names {
+    /// The name to show for a generated one.
+    pub fn shown<'a>(&'a self, generated: &'a str) -> &'a str {
+        self.0.get(generated).map_or(generated, String::as_str)
+    }
+
+    /// The generated name behind a shown one.
+    pub fn generated<'a>(&'a self, shown: &'a str) -> &'a str {
+        let found = self.0.iter().find(|(_, chosen)| *chosen == shown);
+        found.map_or(shown, |(generated, _)| generated)
+    }
+
+    /// Renames a grammar's nonterminals. A generated name gives way to the same chosen one.
+    pub fn apply<L: Language>(&self, grammar: &mut L) {
+        if self.0.is_empty() {
+            return;
+        }
+        let rules = grammar.rules_mut();
+        let (chosen, others): (Vec<_>, Vec<_>) =
+            (rules.nonterminals()).partition(|&head| self.0.contains_key(rules.name(head)));
+        let mut taken = FxHashSet::default();
+        for head in chosen.into_iter().chain(others).collect_vec() {
+            let mut name = self.shown(rules.name(head)).to_owned();
+            while !taken.insert(name.clone()) {
+                name.push('_');
+            }
+            rules.rename(head, name);
+        }
+    }
+
+    /// Fails unless a grammar file can spell the name, and no other nonterminal was given it.
+    pub(super) fn check(&self, generated: &str, chosen: &str) -> Result<()> {
+        let spelled = chosen.starts_with(char::is_alphabetic)
+            && chosen.chars().all(|c| c.is_alphanumeric() || c == '_');
+        if !spelled {
+            return Err(Error::Settings(format!(
+                "{chosen:?} is no name: use a letter, then letters, digits and _"
+            )));
+        }
+        let taken = |(other, name): (&String, &String)| name == chosen && other != generated;
+        if self.0.iter().any(taken) {
+            return Err(Error::Settings(format!("the name {chosen} is in use")));
+        }
+        Ok(())
+    }
+
+    pub(super) fn choose(&mut self, generated: &str, chosen: &str) {
+        if generated == chosen {
+            self.0.remove(generated);
+        } else {
+            self.0.insert(generated.to_owned(), chosen.to_owned());
+        }
+    }
+}

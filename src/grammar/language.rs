@@ -75,6 +75,7 @@ impl fmt::Display for TreeCount {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Exactly(count) => write!(f, "{count}"),
+            Self::MoreThan(u128::MAX) => f.write_str("more than 10^38"),
             Self::MoreThan(count) => write!(f, "more than {count}"),
         }
     }

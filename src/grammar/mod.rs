@@ -2,10 +2,13 @@
 
 mod derivation;
 mod language;
+mod lists;
 mod rules;
 mod substitution;
+mod tidy;
 
 pub use derivation::{Derivation, Step};
 pub use language::{Analysis, Form, Language, Parser, Sampling, TreeCount};
+pub(crate) use lists::Lists;
 pub use rules::{Body, Nonterminal, Rules};
 pub use substitution::{Merge, Occurrence, Piece, SubstitutionGraph};

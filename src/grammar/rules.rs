@@ -91,6 +91,22 @@ impl<B: Body> Rules<B> {
             .flat_map(|head| self.bodies(head).iter().map(move |body| (head, body)))
     }
 
+    /// Keeps the marked nonterminals, in order. Their rules must use no others.
+    pub(super) fn retain(&mut self, keep: &[bool]) {
+        let old = std::mem::take(self);
+        let mut numbers = Vec::with_capacity(keep.len());
+        for ((name, bodies), &kept) in old.names.into_iter().zip(old.bodies).zip(keep) {
+            numbers.push(Nonterminal(self.names.len() as u32));
+            if kept {
+                self.names.push(name);
+                self.bodies.push(bodies);
+            }
+        }
+        for body in self.bodies.iter_mut().flatten() {
+            body.renumber(|used| numbers[used.index()]);
+        }
+    }
+
     /// The number of rules.
     pub fn len(&self) -> usize {
         self.bodies.iter().map(Vec::len).sum()

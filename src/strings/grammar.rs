@@ -3,8 +3,11 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::Tokens;
-use crate::grammar::{Body, Nonterminal, Rules};
+use itertools::Itertools;
+
+use super::{StringParser, Tokens, generate, spelling};
+use crate::grammar::{Body, Language, Nonterminal, Rules, Sampling};
+use crate::model::{Control, Result};
 
 /// A context-free grammar, and how text is split into its terminals.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,6 +60,68 @@ impl CharClass {
     /// Whether the class holds this character.
     pub fn contains(&self, c: char) -> bool {
         self.ranges().any(|range| range.contains(&c))
+    }
+
+    /// Every character that the class does not hold.
+    pub fn complement(&self) -> Self {
+        let mut gaps = Vec::new();
+        let mut from = Some('\0');
+        for &(low, high) in &self.0 {
+            gaps.extend(from.zip(('\0'..low).next_back()));
+            from = (high..=char::MAX).nth(1);
+        }
+        gaps.extend(from.map(|from| (from, char::MAX)));
+        Self(gaps)
+    }
+
+    /// The characters that both classes hold.
+    pub fn intersection(&self, other: &Self) -> Self {
+        Self::new(self.complement().ranges().chain(other.complement().ranges())).complement()
+    }
+
+    /// The number of characters.
+    pub fn len(&self) -> usize {
+        self.ranges().map(|range| range.size_hint().0).sum()
+    }
+
+    /// Whether the class holds no character.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl Language for StringGrammar {
+    type Sample = String;
+    type Body = Vec<Symbol>;
+    type Parser = StringParser;
+
+    fn rules(&self) -> &Rules<Self::Body> {
+        &self.rules
+    }
+
+    fn rules_mut(&mut self) -> &mut Rules<Self::Body> {
+        &mut self.rules
+    }
+
+    fn head_text(&self, head: Nonterminal) -> String {
+        self.rules.name(head).to_owned()
+    }
+
+    fn body_text(&self, body: &Self::Body) -> String {
+        let spell = |symbol: &Symbol| match symbol {
+            Symbol::Nonterminal(nonterminal) => self.head_text(*nonterminal),
+            Symbol::Terminal(text) => spelling::terminal(text),
+            Symbol::Class(class) => spelling::class(class),
+        };
+        body.iter().map(spell).join(" ")
+    }
+
+    fn parser(&self) -> StringParser {
+        StringParser::new(self)
+    }
+
+    fn generate(&self, count: usize, sampling: Sampling, control: &Control) -> Result<Vec<String>> {
+        generate::members(self, count, sampling, control)
     }
 }
 

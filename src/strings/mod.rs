@@ -1,8 +1,14 @@
 //! Strings: tokens, context-free grammars, and the index that learns them.
 
+mod flat;
+mod generate;
 mod grammar;
 pub mod index;
+mod parser;
+pub(crate) mod spelling;
 mod tokens;
 
 pub use grammar::{CharClass, StringGrammar, Symbol};
+pub use parser::StringParser;
+pub use spelling::is_name;
 pub use tokens::Tokens;

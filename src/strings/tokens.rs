@@ -32,11 +32,26 @@ impl Tokens {
         }
     }
 
+    /// The name that `--tokens` and a grammar file's header use.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Chars => "chars",
+            Self::Words => "words",
+            Self::Lexical => "lexical",
+            Self::Text => "text",
+        }
+    }
+
+    /// Whether white space only separates tokens, and so is never one.
+    pub fn skips_space(self) -> bool {
+        matches!(self, Self::Words | Self::Lexical)
+    }
+
     /// The byte ranges of the tokens of `text`.
     pub fn spans(self, text: &str) -> impl Iterator<Item = Range<usize>> {
         let mut at = 0;
         std::iter::from_fn(move || {
-            if matches!(self, Self::Words | Self::Lexical) {
+            if self.skips_space() {
                 at = text.len() - text[at..].trim_start().len();
             }
             let start = at;
@@ -52,12 +67,11 @@ impl Tokens {
 
     /// Appends a token so that the text splits there again.
     pub fn push(self, text: &mut String, token: &str) {
-        let spaced = match self {
-            Self::Chars | Self::Text => false,
-            Self::Words | Self::Lexical => !text.is_empty(),
-        };
-        if spaced {
-            text.push(' ');
+        match self {
+            Self::Chars | Self::Text => {}
+            _ if text.is_empty() => {}
+            Self::Words => text.push(' '),
+            Self::Lexical => text.push_str(lexical_gap(text, token)),
         }
         text.push_str(token);
     }
@@ -90,10 +104,41 @@ fn grapheme_length(rest: &str) -> usize {
     }
 }
 
+/// Whether a character can be part of a name or a number.
+pub(crate) fn is_word_char(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+/// What goes between `text` and the next lexeme. Marks stay tight, so that `<` and `=` make `<=`.
+fn lexical_gap(text: &str, token: &str) -> &'static str {
+    let is_mark = |c: char| c.is_ascii_punctuation() && !matches!(c, '_' | '"' | '\'');
+    // Only the end of a line keeps an unclosed quote from finding a partner in this token.
+    let closes = |quote: &str| {
+        let line = || text.rsplit('\n').next().unwrap_or(text);
+        token.contains(quote) && Tokens::Lexical.split(line()).any(|lexeme| lexeme == quote)
+    };
+    let makes_fraction = || {
+        let whole = text.strip_suffix('.');
+        token.starts_with(|c: char| c.is_ascii_digit())
+            && whole.is_some_and(|whole| whole.ends_with(|c| is_word_char(c) || !c.is_ascii()))
+    };
+    let tight = token.starts_with(is_mark)
+        || text.ends_with(is_mark)
+            && token.starts_with(|c: char| c.is_ascii())
+            && !makes_fraction();
+    if closes("'") || closes("\"") {
+        "\n"
+    } else if tight && !text.ends_with([',', ';']) {
+        ""
+    } else {
+        " "
+    }
+}
+
 fn lexeme_length(rest: &str, first: char) -> usize {
     let word = |text: &str| -> usize {
         text.graphemes(true)
-            .take_while(|grapheme| grapheme.starts_with(|c: char| c.is_alphanumeric() || c == '_'))
+            .take_while(|grapheme| grapheme.starts_with(is_word_char))
             .map(str::len)
             .sum()
     };
@@ -113,10 +158,10 @@ fn lexeme_length(rest: &str, first: char) -> usize {
 
 /// 0 if the quote is not closed on its line.
 fn quoted_length(rest: &str, quote: char) -> usize {
-    let mut chars = rest.char_indices().skip(1);
+    let mut chars = rest.char_indices().skip(1).peekable();
     while let Some((at, c)) = chars.next() {
         match c {
-            '\\' => drop(chars.next()),
+            '\\' => drop(chars.next_if(|&(_, next)| next != '\n')),
             '\n' => break,
             _ if c == quote => return at + 1,
             _ => {}

@@ -1,0 +1,185 @@
+//! Making a grammar smaller without changing its language.
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Body, Lists, Nonterminal, Rules};
+
+/// A nonterminal that is used twice stays if more rules than this were inlined into it:
+/// otherwise `A -> B B`, `B -> C C`, … would double the grammar at each step.
+const MOST_COPIED: usize = 32;
+
+impl<B: Body> Rules<B> {
+    /// Prunes, inlines and joins twins until the grammar shrinks no more.
+    pub fn tidy(&mut self) {
+        loop {
+            let before = self.len();
+            self.join_twins();
+            self.inline();
+            if self.len() == before {
+                return;
+            }
+        }
+    }
+
+    /// The nonterminals that have no rule.
+    pub fn undefined(&self) -> impl Iterator<Item = Nonterminal> {
+        self.nonterminals()
+            .filter(|&head| self.bodies(head).is_empty())
+    }
+
+    /// For each nonterminal, whether it has a finished derivation that uses only admitted bodies.
+    pub fn deriving(&self, admit: impl Fn(&B) -> bool) -> Vec<bool> {
+        let mut derives = vec![false; self.nonterminals().len()];
+        for head in self.bottom_up(admit) {
+            derives[head.index()] = true;
+        }
+        derives
+    }
+
+    /// Drops the rules and nonterminals that no derivation from the start can use.
+    pub fn prune(&mut self) {
+        let productive = self.deriving(|_| true);
+        for head in self.nonterminals() {
+            self.bodies_mut(head)
+                .retain(|body| body.nonterminals().all(|used| productive[used.index()]));
+        }
+        let mut reached = vec![false; productive.len()];
+        let mut pending = Vec::from_iter(
+            (productive.first() == Some(&true)).then_some(Nonterminal::START),
+        );
+        while let Some(head) = pending.pop() {
+            if !std::mem::replace(&mut reached[head.index()], true) {
+                pending.extend(self.bodies(head).iter().flat_map(Body::nonterminals));
+            }
+        }
+        self.retain(&reached);
+    }
+
+    /// Drops each rule that repeats an earlier one.
+    pub fn dedup(&mut self) {
+        for head in self.nonterminals() {
+            let bodies = self.bodies_mut(head);
+            if bodies.len() > 1 {
+                let mut seen = FxHashSet::default();
+                let mut first = bodies.iter().map(|body| seen.insert(body)).collect_vec();
+                first.reverse();
+                bodies.retain(|_| first.pop() == Some(true));
+            }
+        }
+    }
+
+    /// Prunes, and replaces each nonterminal that has one rule by that rule's body.
+    pub fn inline(&mut self) {
+        self.prune();
+        let count = self.nonterminals().len();
+        let mut uses = vec![0_usize; count];
+        for used in self.iter().flat_map(|(_, body)| body.nonterminals()) {
+            uses[used.index()] += 1;
+        }
+        let single = |head| head != Nonterminal::START && self.bodies(head).len() == 1;
+        let mut order = self.bottom_up(|_| true);
+        order.retain(|&head| single(head));
+
+        // How many rules an inlined body was made of; 0 for a nonterminal that stays.
+        let mut weights = vec![0; count];
+        for head in order {
+            let used = self.bodies(head)[0].nonterminals();
+            let weight = 1 + used.map(|used| weights[used.index()]).sum::<usize>();
+            if uses[head.index()] == 1 || weight <= MOST_COPIED {
+                self.expand(head, &weights);
+                weights[head.index()] = weight;
+            }
+        }
+        for head in self.nonterminals() {
+            self.expand(head, &weights);
+        }
+        self.prune();
+        self.dedup();
+    }
+
+    /// Prunes, and joins nonterminals whose rules are the same once they are joined, as in
+    /// `A -> 'a' A | 'b'` and `B -> 'a' B | 'b'`. The first of each group keeps its name.
+    pub fn join_twins(&mut self) {
+        self.prune();
+        let mut leaders = vec![Nonterminal::START; self.nonterminals().len()];
+        loop {
+            let refined = self.split_groups(&leaders);
+            if refined == leaders {
+                break;
+            }
+            leaders = refined;
+        }
+        for head in self.nonterminals() {
+            for body in self.bodies_mut(head) {
+                body.renumber(|used| leaders[used.index()]);
+            }
+        }
+        self.prune();
+        self.dedup();
+    }
+
+    /// One round of partition refinement. A group is known by its first member.
+    fn split_groups(&self, leaders: &[Nonterminal]) -> Vec<Nonterminal> {
+        let mut numbers: FxHashMap<B, usize> = FxHashMap::default();
+        let mut number = |body: &B| {
+            let mut body = body.clone();
+            body.renumber(|used| leaders[used.index()]);
+            let next = numbers.len();
+            *numbers.entry(body).or_insert(next)
+        };
+        let mut groups = FxHashMap::default();
+        self.nonterminals()
+            .map(|head| {
+                let bodies = self.bodies(head).iter().map(&mut number);
+                let signature = bodies.sorted_unstable().dedup().collect_vec();
+                *groups.entry(signature).or_insert(head)
+            })
+            .collect()
+    }
+
+    /// Puts the bodies of the nonterminals that have a weight into the rules of `head`.
+    fn expand(&mut self, head: Nonterminal, weights: &[usize]) {
+        let mut bodies = std::mem::take(self.bodies_mut(head));
+        for body in &mut bodies {
+            let uses = body.nonterminals().enumerate().collect_vec();
+            for &(nth, used) in uses.iter().rev() {
+                if weights[used.index()] > 0 {
+                    *body = body.substitute(nth, &self.bodies(used)[0]);
+                }
+            }
+        }
+        *self.bodies_mut(head) = bodies;
+    }
+
+    /// The nonterminals that derive something by admitted rules, each after all that one of its
+    /// rules uses.
+    fn bottom_up(&self, admit: impl Fn(&B) -> bool) -> Vec<Nonterminal> {
+        let count = self.nonterminals().len();
+        let (mut heads, mut missing, mut uses) = (Vec::new(), Vec::new(), Vec::new());
+        for (head, body) in self.iter().filter(|(_, body)| admit(body)) {
+            let before = uses.len();
+            uses.extend(body.nonterminals().map(|used| (used.0, heads.len() as u32)));
+            missing.push(uses.len() - before);
+            heads.push(head);
+        }
+        let users = Lists::group(count, uses);
+        let mut ready = missing.iter().positions(|&left| left == 0).collect_vec();
+        let mut seen = vec![false; count];
+        let mut order = Vec::new();
+        while let Some(rule) = ready.pop() {
+            let head = heads[rule];
+            if std::mem::replace(&mut seen[head.index()], true) {
+                continue;
+            }
+            order.push(head);
+            for &user in &users[head.0] {
+                missing[user as usize] -= 1;
+                if missing[user as usize] == 0 {
+                    ready.push(user as usize);
+                }
+            }
+        }
+        order
+    }
+}

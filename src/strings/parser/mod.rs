@@ -1,0 +1,109 @@
+//! An Earley parser for any context-free grammar.
+//!
+//! Four things make it fast, and each has its place:
+//!
+//! - A predicted rule is never stored. It is found from its first symbol, once that is complete,
+//!   so a nonterminal with 5,000 alternatives costs no more than one with two ([`tables`]).
+//! - All items with the same dotted rule share one bit set of origins, so very ambiguous input
+//!   is parsed 64 items at a time ([`origins`]).
+//! - Leo's shortcut skips chains of right recursion, which keeps LR(k) grammars linear ([`chart`]).
+//! - Trees are counted from the top, and only until the count is known to be huge ([`forest`]).
+
+mod alphabet;
+mod chart;
+mod forest;
+mod origins;
+mod reason;
+mod tables;
+
+use std::sync::{Mutex, PoisonError};
+
+use self::chart::{Chart, Mode};
+use self::tables::Tables;
+use super::{StringGrammar, Tokens};
+use crate::grammar::{Analysis, Parser};
+use crate::model::{Control, Error, Result};
+
+/// The most memory that parsing one sample may take, in bytes.
+const MEMORY_LIMIT: usize = 512 << 20;
+
+/// Decides membership in a [`StringGrammar`]'s language, and finds derivations.
+#[derive(Debug)]
+pub struct StringParser {
+    tables: Tables,
+    tokens: Tokens,
+    names: Vec<String>,
+    /// Charts are used again, because a new one costs as much as the grammar is large.
+    spare: Mutex<Vec<Box<Chart>>>,
+}
+
+impl StringParser {
+    pub(super) fn new(grammar: &StringGrammar) -> Self {
+        let rules = &grammar.rules;
+        Self {
+            tables: Tables::new(grammar),
+            tokens: grammar.tokens,
+            names: (rules.nonterminals())
+                .map(|head| rules.name(head).to_owned())
+                .collect(),
+            spare: Mutex::default(),
+        }
+    }
+
+    fn with_chart<T>(&self, work: impl FnOnce(&mut Chart) -> Result<T>) -> Result<T> {
+        let spare = || self.spare.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut chart = spare().pop().unwrap_or_default();
+        // After an error the chart is half filled, and is dropped.
+        let result = work(&mut chart)?;
+        spare().push(chart);
+        Ok(result)
+    }
+
+    /// Puts the sample into the chart, or gives its first token that no rule has.
+    fn load<'a>(&self, sample: &'a str, chart: &mut Chart) -> Result<(), &'a str> {
+        chart.input.clear();
+        for token in self.tokens.split(sample) {
+            let letter = self.tables.alphabet.letter(token).ok_or(token)?;
+            chart.input.push(letter);
+        }
+        Ok(())
+    }
+}
+
+impl Parser<String> for StringParser {
+    fn accepts(&self, sample: &String, control: &Control) -> Result<bool> {
+        self.with_chart(|chart| {
+            if self.load(sample, chart).is_err() {
+                return Ok(false);
+            }
+            let mode = Mode::fastest(&self.tables, chart.input.len());
+            chart.parse(&self.tables, mode, control)
+        })
+    }
+
+    fn analyse(&self, sample: &String, nth: usize, control: &Control) -> Result<Analysis> {
+        self.with_chart(|chart| {
+            if let Err(token) = self.load(sample, chart) {
+                return Ok(Analysis::Rejected(reason::unknown(token)));
+            }
+            let mode = Mode::fastest(&self.tables, chart.input.len()).recording();
+            if chart.parse(&self.tables, mode, control)? {
+                forest::analyse(&self.tables, chart, nth, control)
+            } else {
+                self.reason(sample, chart, control).map(Analysis::Rejected)
+            }
+        })
+    }
+}
+
+/// Refuses to go on if `bytes` is past the limit.
+fn check_memory(bytes: usize, tokens: usize) -> Result<()> {
+    if bytes > MEMORY_LIMIT {
+        return Err(Error::Limit(format!(
+            "parsing a sample of {tokens} tokens passes the limit of {} MiB: use a shorter sample, \
+             or a smaller or less ambiguous grammar",
+            MEMORY_LIMIT >> 20
+        )));
+    }
+    Ok(())
+}

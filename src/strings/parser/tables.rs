@@ -1,0 +1,171 @@
+//! What the parser knows of a grammar before it sees a sample.
+
+use std::sync::OnceLock;
+
+use fixedbitset::FixedBitSet;
+
+use super::alphabet::{Alphabet, Letter};
+use crate::grammar::{Lists, Step};
+use crate::strings::StringGrammar;
+use crate::strings::flat::{Flat, SymbolId};
+
+/// The number of a dotted rule. Moving the dot one symbol on adds 1.
+pub type StateId = u32;
+
+/// What follows the dot at the end of a body.
+pub const END: SymbolId = SymbolId::MAX;
+
+/// The most bits that all lookahead sets take. Past it, letters share sets.
+const LOOKAHEAD_BITS: usize = 1 << 29;
+
+/// A dotted rule.
+#[derive(Clone, Copy, Debug)]
+pub struct State {
+    pub head: SymbolId,
+    /// The symbol after the dot.
+    pub next: SymbolId,
+    /// Whether `next` derives the empty string.
+    pub skippable: bool,
+    /// Whether all that precedes the dot derives the empty string.
+    pub opening: bool,
+    /// Whether all that follows the dot derives nothing but the empty string.
+    pub closing: bool,
+}
+
+/// A rule that a symbol can begin, with the dot after that symbol.
+#[derive(Clone, Copy, Debug)]
+pub struct Start {
+    pub head: SymbolId,
+    pub state: StateId,
+}
+
+#[derive(Debug)]
+pub struct Tables {
+    pub alphabet: Alphabet,
+    pub nonterminals: usize,
+    pub states: Vec<State>,
+    pub nullable: Vec<bool>,
+    /// For each symbol, the rules that it can begin.
+    pub starts: Lists<Start>,
+    /// For each nonterminal, the nonterminals that can begin its rules.
+    pub corners: Lists<SymbolId>,
+    /// For each nonterminal, the last states of its rules that derive the empty string.
+    pub empty_rules: Lists<StateId>,
+    /// Each rule's last state, in order.
+    rules: Vec<(StateId, Step)>,
+    lookaheads: Vec<OnceLock<FixedBitSet>>,
+}
+
+impl Tables {
+    pub fn new(grammar: &StringGrammar) -> Self {
+        let flat = Flat::new(grammar);
+        let (nonterminals, symbols) = (flat.nonterminals, flat.symbol_count());
+        let (mut states, mut rules) = (Vec::new(), Vec::new());
+        for (step, body) in flat.iter() {
+            let mut opening = true;
+            for &next in body.iter().chain([&END]) {
+                let skippable = next != END && flat.nullable[next as usize];
+                states.push(State {
+                    head: step.head.0,
+                    next,
+                    skippable,
+                    opening,
+                    closing: next == END,
+                });
+                opening &= skippable;
+            }
+            rules.push((states.len() as StateId - 1, step));
+        }
+
+        let (mut starts, mut corners, mut empty_rules) = (Vec::new(), Vec::new(), Vec::new());
+        let mut last_head = vec![END; nonterminals];
+        for (id, &State { head, next, .. }) in (0..).zip(&states).filter(|(_, s)| s.opening) {
+            if next == END {
+                empty_rules.push((head, id));
+                continue;
+            }
+            starts.push((next, Start { head, state: id + 1 }));
+            if let Some(last) = last_head.get_mut(next as usize)
+                && std::mem::replace(last, head) != head
+            {
+                corners.push((head, next));
+            }
+        }
+
+        let nullable = flat.nullable.clone();
+        let alphabet = Alphabet::new(flat);
+        let sets = alphabet.len().min(LOOKAHEAD_BITS / (symbols + 1)).max(1);
+        let mut tables = Self {
+            alphabet,
+            nonterminals,
+            states,
+            nullable,
+            starts: Lists::group(symbols, starts),
+            corners: Lists::group(nonterminals, corners),
+            empty_rules: Lists::group(nonterminals, empty_rules),
+            rules,
+            lookaheads: vec![OnceLock::new(); sets],
+        };
+        tables.mark_closing_states();
+        tables
+    }
+
+    fn mark_closing_states(&mut self) {
+        if !self.nullable.contains(&true) {
+            return;
+        }
+        let has_tokens = self.begun_by(0..self.alphabet.len() as Letter);
+        for id in (0..self.states.len()).rev() {
+            let next = self.states[id].next;
+            if next != END && !has_tokens[next as usize] {
+                self.states[id].closing = self.states[id + 1].closing;
+            }
+        }
+    }
+
+    /// The number of symbols.
+    pub fn symbols(&self) -> usize {
+        self.nullable.len()
+    }
+
+    #[inline]
+    pub fn state(&self, id: StateId) -> State {
+        self.states[id as usize]
+    }
+
+    /// The symbol before the dot, if there is one.
+    pub fn before(&self, id: StateId) -> Option<SymbolId> {
+        Some(self.state(id.checked_sub(1)?).next).filter(|&symbol| symbol != END)
+    }
+
+    pub fn is_nonterminal(&self, symbol: SymbolId) -> bool {
+        (symbol as usize) < self.nonterminals
+    }
+
+    /// The rule that a state belongs to.
+    pub fn rule(&self, id: StateId) -> Step {
+        self.rules[self.rules.partition_point(|&(last, _)| last < id)].1
+    }
+
+    /// A set that holds every symbol that can begin with this letter.
+    #[inline]
+    pub fn lookahead(&self, letter: Letter) -> &FixedBitSet {
+        let sets = self.lookaheads.len() as Letter;
+        let set = if letter < sets { letter } else { letter % sets };
+        self.lookaheads[set as usize].get_or_init(|| {
+            self.begun_by((set..self.alphabet.len() as Letter).step_by(sets as usize))
+        })
+    }
+
+    fn begun_by(&self, letters: impl Iterator<Item = Letter>) -> FixedBitSet {
+        let mut begun = FixedBitSet::with_capacity(self.symbols());
+        let terminals = letters.flat_map(|letter| self.alphabet.terminals(letter));
+        let mut pending: Vec<SymbolId> = terminals.copied().collect();
+        while let Some(symbol) = pending.pop() {
+            if !begun.put(symbol as usize) {
+                pending.extend(self.starts[symbol].iter().map(|start| start.head));
+            }
+        }
+        begun
+    }
+}

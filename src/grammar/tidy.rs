@@ -45,9 +45,8 @@ impl<B: Body> Rules<B> {
                 .retain(|body| body.nonterminals().all(|used| productive[used.index()]));
         }
         let mut reached = vec![false; productive.len()];
-        let mut pending = Vec::from_iter(
-            (productive.first() == Some(&true)).then_some(Nonterminal::START),
-        );
+        let mut pending =
+            Vec::from_iter((productive.first() == Some(&true)).then_some(Nonterminal::START));
         while let Some(head) = pending.pop() {
             if !std::mem::replace(&mut reached[head.index()], true) {
                 pending.extend(self.bodies(head).iter().flat_map(Body::nonterminals));

@@ -42,7 +42,9 @@ impl Flat {
             .collect();
         let possible = |body: &Vec<Symbol>| {
             body.iter().all(|symbol| match symbol {
-                Symbol::Class(class) => !classes[written.get_index_of(class).unwrap_or(0)].is_empty(),
+                Symbol::Class(class) => {
+                    !classes[written.get_index_of(class).unwrap_or(0)].is_empty()
+                }
                 _ => true,
             })
         };

@@ -76,7 +76,12 @@ impl CharClass {
 
     /// The characters that both classes hold.
     pub fn intersection(&self, other: &Self) -> Self {
-        Self::new(self.complement().ranges().chain(other.complement().ranges())).complement()
+        Self::new(
+            self.complement()
+                .ranges()
+                .chain(other.complement().ranges()),
+        )
+        .complement()
     }
 
     /// The number of characters.

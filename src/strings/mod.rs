@@ -6,7 +6,9 @@ mod grammar;
 pub mod index;
 mod parser;
 pub(crate) mod spelling;
-mod tokens;
+#[cfg(test)]
+pub(crate) mod tests;
+pub(crate) mod tokens;
 
 pub use grammar::{CharClass, StringGrammar, Symbol};
 pub use parser::StringParser;

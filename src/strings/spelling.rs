@@ -30,7 +30,9 @@ pub fn is_unprintable(c: char) -> bool {
 
 /// The text between quotes that it does not hold, as NLTK has it: there are no escapes.
 pub fn plainly_quoted(text: &str) -> Option<String> {
-    let quote = ['\'', '"'].into_iter().find(|&quote| !text.contains(quote))?;
+    let quote = ['\'', '"']
+        .into_iter()
+        .find(|&quote| !text.contains(quote))?;
     Some(format!("{quote}{text}{quote}"))
 }
 

@@ -1,1 +1,64 @@
 //! Grammar files, and exports to other notations.
+//!
+//! ```
+//! use subgram::formats::grammars::{self, Format, Notation};
+//!
+//! let grammar = grammars::read_strings("pairs.cfg", "S -> 'a' S 'b' | 'c'", None)?;
+//! assert_eq!(
+//!     grammar.export(Format::Text)?,
+//!     "# subgram 1, tokens: chars\nS -> 'a' S 'b' | 'c'\n"
+//! );
+//! # Ok::<(), subgram::Error>(())
+//! ```
+
+mod header;
+mod names;
+mod notation;
+mod reader;
+mod text;
+
+pub use notation::{Format, Notation};
+
+use self::header::Header;
+use crate::graphs::GraphGrammar;
+use crate::model::{Place, Result};
+use crate::strings::{StringGrammar, Tokens};
+
+/// A grammar of either kind.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum AnyGrammar {
+    /// A grammar of strings.
+    Strings(StringGrammar),
+    /// A grammar of graphs.
+    Graphs(GraphGrammar),
+}
+
+/// Reads a grammar file of either kind. `name` is for messages; `tokens` overrides the header.
+pub fn read(name: &str, text: &str, tokens: Option<Tokens>) -> Result<AnyGrammar> {
+    if !holds_graphs(text) {
+        return read_strings(name, text, tokens).map(AnyGrammar::Strings);
+    }
+    Header::read(name, text)?;
+    // @graphs: crate::formats::graph_grammar::read(name, text).map(AnyGrammar::Graphs)
+    Err(Place::file(name).error("this is a graph grammar"))
+}
+
+/// Reads a grammar file that must be of strings.
+pub fn read_strings(name: &str, text: &str, tokens: Option<Tokens>) -> Result<StringGrammar> {
+    reader::read(name, text, Header::read(name, text)?, tokens)
+}
+
+/// Whether the first rule's head has ports, or its body is in braces.
+fn holds_graphs(text: &str) -> bool {
+    let lines = text.lines().map(str::trim);
+    let mut lines = lines.filter(|line| !line.is_empty() && !line.starts_with(['#', '/']));
+    let Some(first) = lines.next() else {
+        return false;
+    };
+    let (head, body) = first.split_once("->").unwrap_or((first, ""));
+    let body = Some(body.trim()).filter(|body| !body.is_empty());
+    head.contains('(')
+        || body
+            .or(lines.next())
+            .is_some_and(|body| body.starts_with('{'))
+}

@@ -32,6 +32,9 @@ pub enum Rule {
     Pair(SymbolId, SymbolId),
 }
 
+/// A head and its rule.
+pub type Production = (SymbolId, Rule);
+
 impl Rule {
     pub fn symbols(self) -> impl Iterator<Item = SymbolId> {
         let symbols = match self {
@@ -69,7 +72,7 @@ pub struct Context {
     /// The number of tokens around the symbol.
     pub length: Length,
     /// The rule's head and body; `None` for the start.
-    pub parent: Option<(SymbolId, Rule)>,
+    pub parent: Option<Production>,
 }
 
 /// A grammar of the same language less the empty string. A unit rule's body has a lower number
@@ -84,7 +87,7 @@ pub struct Binary {
     /// The length of each symbol's shortest string.
     pub least: Vec<Length>,
     /// The rule of each symbol's shortest string, after those of the symbols that it uses.
-    pub shortest: Vec<(SymbolId, Rule)>,
+    pub shortest: Vec<Production>,
     /// The symbols that members use, from the start on, each after its parent.
     pub contexts: Vec<Context>,
 }
@@ -98,7 +101,8 @@ impl Binary {
         let (least, shortest) = shortest_rules(count, &rules, control)?;
         rules.retain(|(_, rule)| rule.length(&least) != NEVER);
         let ascii = CharClass::new([' '..='~']);
-        let split = |class: &CharClass| [&ascii, &ascii.complement()].map(|c| class.intersection(c));
+        let split =
+            |class: &CharClass| [&ascii, &ascii.complement()].map(|c| class.intersection(c));
         let mut binary = Self {
             has_empty: flat.nullable.first() == Some(&true),
             classes: flat.classes.iter().map(split).collect(),
@@ -124,7 +128,11 @@ impl Binary {
             if length > known {
                 continue;
             }
-            self.contexts.push(Context { symbol, length, parent });
+            self.contexts.push(Context {
+                symbol,
+                length,
+                parent,
+            });
             for &rule in &self.rules[symbol] {
                 for used in rule.symbols() {
                     let beside = rule.length(&self.least) - self.least[used as usize];
@@ -141,12 +149,16 @@ impl Binary {
 }
 
 /// The number of symbols, helpers included, and their rules.
-fn binarise(flat: &Flat) -> (usize, Vec<(SymbolId, Rule)>) {
+fn binarise(flat: &Flat) -> (usize, Vec<Production>) {
     let classes = (0..flat.classes.len() as u32).map(Rule::Class);
-    let tokens = (FIRST_LONG_TOKEN..).zip(&flat.tokens).map(|(number, token)| {
-        Rule::Token(token.chars().exactly_one().map_or(number, Token::from))
-    });
-    let mut rules = (flat.nonterminals as SymbolId..).zip(classes.chain(tokens)).collect_vec();
+    let tokens = (FIRST_LONG_TOKEN..)
+        .zip(&flat.tokens)
+        .map(|(number, token)| {
+            Rule::Token(token.chars().exactly_one().map_or(number, Token::from))
+        });
+    let mut rules = (flat.nonterminals as SymbolId..)
+        .zip(classes.chain(tokens))
+        .collect_vec();
     let mut nullable = flat.nullable.clone();
     let mut pending = Vec::new();
     for (step, body) in flat.iter() {
@@ -177,7 +189,7 @@ fn binarise(flat: &Flat) -> (usize, Vec<(SymbolId, Rule)>) {
 }
 
 /// Renumbers the symbols so that unit rules lead downward, and returns the new numbers.
-fn join_unit_cycles(count: usize, rules: &mut Vec<(SymbolId, Rule)>) -> Vec<SymbolId> {
+fn join_unit_cycles(count: usize, rules: &mut Vec<Production>) -> Vec<SymbolId> {
     let mut units = DiGraph::<(), ()>::with_capacity(count, 0);
     for _ in 0..count {
         units.add_node(());
@@ -207,23 +219,25 @@ fn join_unit_cycles(count: usize, rules: &mut Vec<(SymbolId, Rule)>) -> Vec<Symb
 }
 
 /// For each symbol, the indices of the rules that use it, with repeats.
-pub fn users(count: usize, rules: &[(SymbolId, Rule)]) -> Lists<u32> {
-    let uses = (0..).zip(rules).flat_map(|(index, (_, rule))| {
-        rule.symbols().map(move |used| (used, index))
-    });
+pub fn users(count: usize, rules: &[Production]) -> Lists<u32> {
+    let uses = (0..)
+        .zip(rules)
+        .flat_map(|(index, (_, rule))| rule.symbols().map(move |used| (used, index)));
     Lists::group(count, uses.collect())
 }
 
 /// Knuth's generalisation of Dijkstra's algorithm.
 fn shortest_rules(
     count: usize,
-    rules: &[(SymbolId, Rule)],
+    rules: &[Production],
     control: &Control,
-) -> Result<(Vec<Length>, Vec<(SymbolId, Rule)>)> {
+) -> Result<(Vec<Length>, Vec<Production>)> {
     let users = users(count, rules);
     let (mut least, mut offered) = (vec![NEVER; count], vec![NEVER; count]);
     let mut shortest = Vec::new();
-    let leaves = rules.iter().positions(|(_, rule)| rule.symbols().next().is_none());
+    let leaves = rules
+        .iter()
+        .positions(|(_, rule)| rule.symbols().next().is_none());
     let mut queue: BinaryHeap<_> = leaves.map(|index| Reverse((1, index as u32))).collect();
     while let Some(Reverse((length, index))) = queue.pop() {
         control.check()?;

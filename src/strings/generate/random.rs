@@ -6,7 +6,7 @@
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::binary::{self, Binary, LONGEST, Length, Rule, sum};
+use super::binary::{self, Binary, LONGEST, Length, Production, Rule, sum};
 use super::{Members, Token};
 use crate::grammar::Lists;
 use crate::model::Result;
@@ -79,7 +79,7 @@ fn usual_spread(grammar: &Binary, least: Length) -> Length {
 }
 
 /// The length of each symbol's longest string. A symbol that reaches a cycle has no bound.
-fn longest(grammar: &Binary, rules: &[(SymbolId, Rule)]) -> Vec<Length> {
+fn longest(grammar: &Binary, rules: &[Production]) -> Vec<Length> {
     let count = grammar.least.len();
     let users = binary::users(count, rules);
     let mut missing = vec![0_usize; count];
@@ -110,8 +110,9 @@ impl<'a> Sampler<'a> {
             rules[first..].sort_by_key(|(_, rule)| rule.length(&grammar.least));
         }
         let most = longest(grammar, &rules);
-        let measured = |&(head, rule): &(SymbolId, Rule)| (head, (rule.length(&grammar.least), rule));
-        let growing = (rules.iter()).filter(|(head, rule)| rule.length(&most) == most[*head as usize]);
+        let measured = |&(head, rule): &Production| (head, (rule.length(&grammar.least), rule));
+        let growing =
+            (rules.iter()).filter(|(head, rule)| rule.length(&most) == most[*head as usize]);
         Self {
             grammar,
             growing: Lists::group(count, growing.map(measured).collect()),
@@ -143,7 +144,8 @@ impl<'a> Sampler<'a> {
                     let highest = self.most[l].min(budget - self.grammar.least[r]);
                     let lowest = self.grammar.least[l].max(budget.saturating_sub(self.most[r]));
                     let share = self.rng.u32(lowest.min(highest)..=highest);
-                    self.pending.extend([(right, budget - share), (left, share)]);
+                    self.pending
+                        .extend([(right, budget - share), (left, share)]);
                 }
             }
         }
@@ -156,7 +158,8 @@ impl<'a> Sampler<'a> {
         if let [(_, only)] = rules {
             return *only;
         }
-        let fitting = |rules: &[(Length, Rule)]| rules.partition_point(|rule| rule.0 <= budget) as u32;
+        let fitting =
+            |rules: &[(Length, Rule)]| rules.partition_point(|rule| rule.0 <= budget) as u32;
         let rule = rules[self.rng.u32(..fitting(rules)) as usize].1;
         let most = rule.length(&self.most);
         if most >= budget || self.rng.u32(..budget) < most {

@@ -44,7 +44,11 @@ fn multiply_add(a: u64, b: u64, c: u64) -> u64 {
 
 impl Ropes {
     pub fn new() -> Self {
-        Self(vec![Node { parts: Parts::None, fingerprint: [0; 2], shift: [1; 2] }])
+        Self(vec![Node {
+            parts: Parts::None,
+            fingerprint: [0; 2],
+            shift: [1; 2],
+        }])
     }
 
     fn node(&self, rope: Rope) -> &Node {
@@ -52,7 +56,11 @@ impl Ropes {
     }
 
     fn push(&mut self, parts: Parts, fingerprint: Fingerprint, shift: [u64; 2]) -> Rope {
-        self.0.push(Node { parts, fingerprint, shift });
+        self.0.push(Node {
+            parts,
+            fingerprint,
+            shift,
+        });
         Rope(self.0.len() as u32 - 1)
     }
 
@@ -63,14 +71,20 @@ impl Ropes {
     pub fn join(&mut self, left: Rope, right: Rope) -> Rope {
         let shifts = [self.node(left).shift, self.node(right).shift];
         let shift = [0, 1].map(|lane| multiply_add(shifts[0][lane], shifts[1][lane], 0));
-        self.push(Parts::Pair(left, right), self.fingerprint(&[left, right]), shift)
+        self.push(
+            Parts::Pair(left, right),
+            self.fingerprint(&[left, right]),
+            shift,
+        )
     }
 
     /// The fingerprint of these strings one after another.
     #[inline]
     pub fn fingerprint(&self, ropes: &[Rope]) -> Fingerprint {
         ropes.iter().fold([0; 2], |before, &rope| {
-            let Node { fingerprint, shift, .. } = self.node(rope);
+            let Node {
+                fingerprint, shift, ..
+            } = self.node(rope);
             [0, 1].map(|lane| multiply_add(before[lane], shift[lane], fingerprint[lane]))
         })
     }

@@ -165,7 +165,10 @@ impl<'a, 'b> Lister<'a, 'b> {
         let fewer = usize::from(right < left);
         for at in 0..left.min(right) {
             let (own, strings) = self.cells[sides[fewer] as usize][at].clone();
-            let mut ranges = [strings, self.cell(sides[1 - fewer], length.saturating_sub(own))];
+            let mut ranges = [
+                strings,
+                self.cell(sides[1 - fewer], length.saturating_sub(own)),
+            ];
             if ranges[1].is_empty() {
                 continue;
             }
@@ -188,7 +191,11 @@ impl<'a, 'b> Lister<'a, 'b> {
         if self.members.is_full() || !self.in_cell.insert(self.ropes.fingerprint(&[left, right])) {
             return Ok(());
         }
-        let string = if right == Rope::EMPTY { left } else { self.ropes.join(left, right) };
+        let string = if right == Rope::EMPTY {
+            left
+        } else {
+            self.ropes.join(left, right)
+        };
         self.strings.push(string);
         let [before, after] = self.around[head as usize];
         let member = [before, string, after];
@@ -196,7 +203,8 @@ impl<'a, 'b> Lister<'a, 'b> {
             self.members.offer(&self.ropes.tokens(&member))?;
         }
         let sets = (self.in_cell.len() + self.in_round.len()) * 2 * size_of::<Fingerprint>();
-        self.members.check_memory(self.ropes.bytes() + size_of_val(&self.strings[..]) + sets)
+        self.members
+            .check_memory(self.ropes.bytes() + size_of_val(&self.strings[..]) + sets)
     }
 
     /// The next length above `length` at which a rule makes something of the strings found so far.

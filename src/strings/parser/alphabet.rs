@@ -34,7 +34,9 @@ impl Alphabet {
             .dedup()
             .collect_vec();
 
-        let mut terminals = (0..).zip(flat.first_token()..flat.symbol_count() as u32).collect_vec();
+        let mut terminals = (0..)
+            .zip(flat.first_token()..flat.symbol_count() as u32)
+            .collect_vec();
         let characters = (flat.tokens.iter())
             .map(|token| token.chars().exactly_one().ok())
             .chain(bounds.iter().copied().map(Some));

@@ -46,7 +46,10 @@ impl Mode {
     }
 
     pub fn recording(self) -> Self {
-        Self { record: true, ..self }
+        Self {
+            record: true,
+            ..self
+        }
     }
 }
 
@@ -247,7 +250,11 @@ impl Chart {
     fn fill(&mut self, here: &Here, control: &Control) -> Result<bool> {
         let (block, bit) = locate(here.position - 1);
         let mut fits = false;
-        for &terminal in here.tables.alphabet.terminals(self.input[here.position - 1]) {
+        for &terminal in here
+            .tables
+            .alphabet
+            .terminals(self.input[here.position - 1])
+        {
             fits |= self.complete(here, terminal, block, bit);
         }
         loop {
@@ -280,7 +287,8 @@ impl Chart {
                 continue;
             }
             for entry in waiting {
-                self.front.add(here, entry.state + 1, self.sets.origins(entry));
+                self.front
+                    .add(here, entry.state + 1, self.sets.origins(entry));
                 moved = true;
             }
         }
@@ -290,7 +298,8 @@ impl Chart {
                 word &= self.sets.predicted[block * tables.nonterminals + start.head as usize];
             }
             if word != 0 {
-                self.front.add(here, start.state, Origins::word(block, &word));
+                self.front
+                    .add(here, start.state, Origins::word(block, &word));
                 moved = true;
             }
         }
@@ -312,7 +321,8 @@ impl Chart {
             climbed.push(top);
             top = (here.tables.state(state).head, origin);
         }
-        self.tops.extend(climbed.into_iter().map(|link| (link, top)));
+        self.tops
+            .extend(climbed.into_iter().map(|link| (link, top)));
         if here.mode.record {
             let bottoms = self.shortcuts.entry((here.position, top)).or_default();
             bottoms.push(bottom);
@@ -323,7 +333,12 @@ impl Chart {
 
     /// Closes the current set. True if the start derives all that was read.
     fn store(&mut self, here: &Here) -> bool {
-        let Sets { entries, words, bounds, .. } = &mut self.sets;
+        let Sets {
+            entries,
+            words,
+            bounds,
+            ..
+        } = &mut self.sets;
         let states = &here.tables.states;
         let first = entries.len();
         let mut accepted = false;
@@ -343,7 +358,13 @@ impl Chart {
             let (block, start) = (origins.block as u32, words.len() as u32);
             words.extend(origins.words.iter().copied());
             let end = words.len() as u32;
-            entries.push(Entry { key, state, block, start, end });
+            entries.push(Entry {
+                key,
+                state,
+                block,
+                start,
+                end,
+            });
         });
         entries[first..].sort_unstable_by_key(|entry| (entry.key, entry.state));
         bounds.push(entries.len());

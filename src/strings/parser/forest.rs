@@ -83,7 +83,10 @@ pub fn analyse(tables: &Tables, chart: &Chart, nth: usize, control: &Control) ->
         skipped_rules: BTreeSet::new(),
         skipped_splits: BTreeSet::new(),
         status: FxHashMap::from_iter([(Node::Leaf, Status::Finished(0))]),
-        finished: vec![Finished { trees: 1, choices: Vec::new() }],
+        finished: vec![Finished {
+            trees: 1,
+            choices: Vec::new(),
+        }],
         exact: true,
         steps: 0,
     };
@@ -126,7 +129,10 @@ impl Forest<'_> {
                 [None, _] => path.push(self.enter(parts[0])),
                 [Some(Status::Finished(_)), None] => path.push(self.enter(parts[1])),
                 [Some(Status::Finished(left)), Some(Status::Finished(right))] => {
-                    let choice = Choice { rule, parts: [left, right] };
+                    let choice = Choice {
+                        rule,
+                        parts: [left, right],
+                    };
                     frame.found.trees = frame.found.trees.saturating_add(self.trees(choice));
                     frame.found.choices.push(choice);
                     self.advance(frame);
@@ -207,7 +213,8 @@ impl Forest<'_> {
         match node {
             Node::Symbol(head, from, to) => {
                 let least = after.map_or(0, |state| state as StateId + 1);
-                self.next_rule(head, from, to, least).map(|state| state as usize)
+                self.next_rule(head, from, to, least)
+                    .map(|state| state as usize)
             }
             Node::Prefix(state, from, to) => {
                 self.next_split(state, from, to, after.unwrap_or(to + 1))
@@ -220,7 +227,9 @@ impl Forest<'_> {
     fn next_rule(&self, head: SymbolId, from: usize, to: usize, least: StateId) -> Option<StateId> {
         if from == to {
             let rules = &self.tables.empty_rules[head];
-            return rules.get(rules.partition_point(|&state| state < least)).copied();
+            return rules
+                .get(rules.partition_point(|&state| state < least))
+                .copied();
         }
         let sets = &self.chart.sets;
         let entries = sets.finished(to, head);
@@ -228,8 +237,12 @@ impl Forest<'_> {
             .iter()
             .find(|entry| entry.state != END && sets.origins(entry).contains(from))
             .map(|entry| entry.state);
-        let mut skipped = (self.skipped_rules).range((to, from, head, least)..(to, from, head, END));
-        stored.into_iter().chain(skipped.next().map(|rule| rule.3)).min()
+        let mut skipped =
+            (self.skipped_rules).range((to, from, head, least)..(to, from, head, END));
+        stored
+            .into_iter()
+            .chain(skipped.next().map(|rule| rule.3))
+            .min()
     }
 
     /// The last position below `end` where the nonterminal before the dot can begin.
@@ -246,7 +259,9 @@ impl Forest<'_> {
         };
         let empty = (before.skippable && to < end).then_some(to);
         let union = sets.finished(to, before.next).last();
-        let begins = union.into_iter().flat_map(|entry| sets.origins(entry).below(end));
+        let begins = union
+            .into_iter()
+            .flat_map(|entry| sets.origins(entry).below(end));
         let stored = (empty.into_iter().chain(begins))
             .take_while(|&split| split >= from)
             .inspect(|_| self.steps += 1)

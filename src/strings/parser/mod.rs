@@ -15,6 +15,8 @@ mod forest;
 mod origins;
 mod reason;
 mod tables;
+#[cfg(test)]
+mod tests;
 
 use std::sync::{Mutex, PoisonError};
 
@@ -34,7 +36,7 @@ pub struct StringParser {
     tokens: Tokens,
     names: Vec<String>,
     /// Charts are used again, because a new one costs as much as the grammar is large.
-    spare: Mutex<Vec<Box<Chart>>>,
+    spare: Mutex<Vec<Chart>>,
 }
 
 impl StringParser {

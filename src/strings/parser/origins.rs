@@ -33,7 +33,9 @@ impl<'a> Origins<'a> {
 
     pub fn contains(self, position: usize) -> bool {
         let (block, bit) = locate(position);
-        let word = block.checked_sub(self.block).and_then(|at| self.words.get(at));
+        let word = block
+            .checked_sub(self.block)
+            .and_then(|at| self.words.get(at));
         word.is_some_and(|word| word & bit != 0)
     }
 
@@ -131,7 +133,13 @@ impl Rows {
     pub fn drain(&mut self, mut take: impl FnMut(u32, Origins)) {
         for (index, row) in self.rows.drain(..).enumerate() {
             let words = &mut self.words[index * self.width..][row.low..row.high];
-            take(row.slot, Origins { block: row.low, words });
+            take(
+                row.slot,
+                Origins {
+                    block: row.low,
+                    words,
+                },
+            );
             match words {
                 [word] => *word = 0,
                 _ => words.fill(0),

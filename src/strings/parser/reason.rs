@@ -32,9 +32,18 @@ fn quoted(token: &str) -> String {
 
 impl StringParser {
     /// Why the sample in the chart is rejected, though the grammar has all its tokens.
-    pub(super) fn reason(&self, sample: &str, chart: &mut Chart, control: &Control) -> Result<String> {
+    pub(super) fn reason(
+        &self,
+        sample: &str,
+        chart: &mut Chart,
+        control: &Control,
+    ) -> Result<String> {
         let tokens = self.tokens.split(sample).collect_vec();
-        let mode = Mode { shortcuts: true, open_end: true, ..Mode::default() };
+        let mode = Mode {
+            shortcuts: true,
+            open_end: true,
+            ..Mode::default()
+        };
         chart.parse(&self.tables, mode, control)?;
         let stop = chart.reached;
         if self.tokens == Tokens::Words
@@ -51,7 +60,11 @@ impl StringParser {
         };
         Ok(match tokens.get(stop) {
             Some(token) => {
-                format!("stops at token {}, {}: expected {expected}", stop + 1, quoted(token))
+                format!(
+                    "stops at token {}, {}: expected {expected}",
+                    stop + 1,
+                    quoted(token)
+                )
             }
             None => format!("ends too early: expected {expected}"),
         })
@@ -77,15 +90,29 @@ impl StringParser {
         let mut listed = (terminals[..shown].iter())
             .map(|&terminal| tables.alphabet.spell(terminal))
             .collect_vec();
-        listed.extend((shown < terminals.len()).then(|| format!("{} more", terminals.len() - shown)));
+        listed
+            .extend((shown < terminals.len()).then(|| format!("{} more", terminals.len() - shown)));
         listed.extend(may_end.then(|| "the end".to_owned()));
         let last = listed.pop()?;
-        Some(if listed.is_empty() { last } else { format!("{} or {last}", listed.join(", ")) })
+        Some(if listed.is_empty() {
+            last
+        } else {
+            format!("{} or {last}", listed.join(", "))
+        })
     }
 
     /// The fewest constituents that cover the sentence, if a few do.
-    fn phrases(&self, tokens: &[&str], chart: &mut Chart, control: &Control) -> Result<Option<String>> {
-        let mode = Mode { bottom_up: true, record: true, ..Mode::default() };
+    fn phrases(
+        &self,
+        tokens: &[&str],
+        chart: &mut Chart,
+        control: &Control,
+    ) -> Result<Option<String>> {
+        let mode = Mode {
+            bottom_up: true,
+            record: true,
+            ..Mode::default()
+        };
         chart.parse(&self.tables, mode, control)?;
         // For each position, the best cover before it: its size, and its last phrase's head and start.
         let mut covers = vec![Some((0, Nonterminal::START.0, 0))];

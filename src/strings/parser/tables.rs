@@ -84,7 +84,13 @@ impl Tables {
                 empty_rules.push((head, id));
                 continue;
             }
-            starts.push((next, Start { head, state: id + 1 }));
+            starts.push((
+                next,
+                Start {
+                    head,
+                    state: id + 1,
+                },
+            ));
             if let Some(last) = last_head.get_mut(next as usize)
                 && std::mem::replace(last, head) != head
             {

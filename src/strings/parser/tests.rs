@@ -1,0 +1,62 @@
+use fastrand::Rng;
+use itertools::Itertools;
+
+use super::chart::Mode;
+use super::forest;
+use crate::grammar::{Analysis, Language, TreeCount};
+use crate::model::Control;
+use crate::strings::tests::{brute_force, derives, random_grammar, strings};
+
+const MOST_TREES: u128 = 12;
+
+#[test]
+fn every_mode_finds_every_tree_once() {
+    let control = Control::default();
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..500 {
+        let grammar = random_grammar(&mut rng);
+        let (counts, parser) = (brute_force(&grammar, 4, MOST_TREES), grammar.parser());
+        let modes = [(false, false), (true, false), (false, true)];
+        for (text, (bottom_up, shortcuts)) in
+            strings(4).collect_vec().iter().cartesian_product(modes)
+        {
+            let mode = Mode {
+                bottom_up,
+                shortcuts,
+                ..Mode::default()
+            };
+            let case = format!("{text:?} with {mode:?} in {grammar:?}");
+            let mut chart = super::Chart::default();
+            if parser.load(text, &mut chart).is_err() {
+                continue;
+            }
+            for mode in [mode, mode.recording()] {
+                let verdict = chart.parse(&parser.tables, mode, &control).unwrap();
+                assert_eq!(verdict, counts.contains_key(text), "{case}");
+            }
+            let Some(&expected) = counts.get(text) else {
+                continue;
+            };
+            let tree = |nth| match forest::analyse(&parser.tables, &chart, nth, &control).unwrap() {
+                Analysis::Derived { derivation, trees } => (derivation, trees),
+                Analysis::Rejected(reason) => panic!("{reason}: {case}"),
+            };
+            let known = match tree(0).1 {
+                TreeCount::Exactly(count) if count.min(MOST_TREES) == expected => count,
+                TreeCount::MoreThan(count) if expected == MOST_TREES => count,
+                trees => panic!("{trees} trees, not {expected}: {case}"),
+            };
+            let trees = (0..known.min(4) as usize)
+                .map(|nth| tree(nth).0)
+                .collect_vec();
+            assert!(
+                trees.iter().tuple_combinations().all(|(a, b)| a != b),
+                "{case}"
+            );
+            assert!(
+                trees.iter().all(|tree| derives(&grammar, tree, text)),
+                "{case}"
+            );
+        }
+    }
+}

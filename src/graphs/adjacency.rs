@@ -16,6 +16,8 @@ pub(super) enum Way {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Incidence {
     pub(super) other: u32,
+    /// The edge's number.
+    pub(super) edge: u32,
     pub(super) label: LabelId,
     pub(super) way: Way,
 }
@@ -41,12 +43,17 @@ impl Adjacency {
         }
         let mut incidences = vec![Incidence::default(); total as usize];
         let backward = if fragment.directed { Way::In } else { Way::Out };
-        for link in fragment.links.iter().rev() {
+        for (edge, link) in fragment.links.iter().enumerate().rev() {
             let mut add = |vertex: u32, other, way| {
                 let start = &mut starts[vertex as usize];
                 *start -= 1;
-                let label = link.label;
-                incidences[*start as usize] = Incidence { other, label, way };
+                let (edge, label) = (edge as u32, link.label);
+                incidences[*start as usize] = Incidence {
+                    other,
+                    edge,
+                    label,
+                    way,
+                };
             };
             if link.from == link.to {
                 add(link.from, link.to, Way::Loop);

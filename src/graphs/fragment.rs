@@ -1,5 +1,6 @@
 //! Graphs with ports, in the compact form that learners and the generator work on.
 
+use super::adjacency::{Adjacency, Way};
 use super::{Alphabet, Edge, Graph, GraphBody, LabelId};
 
 /// An edge of a [`Fragment`].
@@ -145,6 +146,52 @@ impl Fragment {
             links,
             ..*self
         }
+    }
+
+    /// The same fragment with its new vertices numbered along its paths, from the ports or else
+    /// from the sources and the leaves, so that its text is easy to follow.
+    pub fn in_reading_order(&self) -> Self {
+        let adjacency = Adjacency::new(self);
+        let mut roots = Vec::from_iter(0..self.labels.len() as u32);
+        roots[self.rank..].sort_by_cached_key(|&vertex| {
+            let edges = adjacency.at(vertex);
+            (edges.iter().any(|edge| edge.way == Way::In), edges.len())
+        });
+        let mut order = roots[..self.rank].to_vec();
+        let mut seen = vec![false; roots.len()];
+        roots.reverse();
+        while let Some(vertex) = roots.pop() {
+            if !std::mem::replace(&mut seen[vertex as usize], true) {
+                order.extend((vertex as usize >= self.rank).then_some(vertex));
+                roots.extend(adjacency.at(vertex).iter().rev().map(|edge| edge.other));
+            }
+        }
+        self.renumbered(&order)
+    }
+
+    /// Groups some of the vertices by a number below the vertex count. Each group comes with its
+    /// subgraph. No edge may join two groups.
+    pub(super) fn parts(
+        &self,
+        vertices: impl IntoIterator<Item = u32>,
+        group_of: &[u32],
+    ) -> Vec<(Self, Vec<u32>)> {
+        let mut parts = vec![(Self::ports(self.directed, 0), Vec::new()); group_of.len()];
+        let mut local = vec![None; group_of.len()];
+        for vertex in vertices {
+            let (part, members) = &mut parts[group_of[vertex as usize] as usize];
+            local[vertex as usize] = Some(members.len() as u32);
+            part.labels.push(self.labels[vertex as usize]);
+            members.push(vertex);
+        }
+        for &link in &self.links {
+            if let [Some(from), Some(to)] = link.ends().map(|end| local[end]) {
+                let (part, _) = &mut parts[group_of[link.from as usize] as usize];
+                part.links.push(Link { from, to, ..link });
+            }
+        }
+        parts.retain(|(_, members)| !members.is_empty());
+        parts
     }
 
     /// The number of edge ends at each vertex. A loop counts twice.

@@ -1,7 +1,8 @@
 //! Regular formal graph systems, which are hyperedge replacement grammars.
 
-use super::{Edge, Label};
-use crate::grammar::{Body, Nonterminal, Rules};
+use super::{Edge, Graph, GraphParser, Label, generate, text};
+use crate::grammar::{Body, Language, Nonterminal, Rules, Sampling};
+use crate::model::{Control, Result};
 
 /// A grammar of graphs. All bodies of one nonterminal have the same rank; the start has rank 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,6 +35,50 @@ pub struct Call {
     pub nonterminal: Nonterminal,
     /// The vertex that each of its ports is glued to.
     pub arguments: Vec<usize>,
+}
+
+impl GraphGrammar {
+    /// A nonterminal's number of ports.
+    pub fn rank(&self, nonterminal: Nonterminal) -> usize {
+        let defined = self.rules.bodies(nonterminal).first().map(|body| body.rank);
+        defined.unwrap_or_else(|| {
+            let mut calls = self.rules.iter().flat_map(|(_, body)| &body.calls);
+            let call = calls.find(|call| call.nonterminal == nonterminal);
+            call.map_or(0, |call| call.arguments.len())
+        })
+    }
+}
+
+impl Language for GraphGrammar {
+    type Sample = Graph;
+    type Body = GraphBody;
+    type Parser = GraphParser;
+
+    fn rules(&self) -> &Rules<GraphBody> {
+        &self.rules
+    }
+
+    fn rules_mut(&mut self) -> &mut Rules<GraphBody> {
+        &mut self.rules
+    }
+
+    fn head_text(&self, head: Nonterminal) -> String {
+        text::head(self.rules.name(head), self.rank(head))
+    }
+
+    fn body_text(&self, body: &GraphBody) -> String {
+        text::body(body, self.directed, |nth| {
+            self.rules.name(body.calls[nth].nonterminal)
+        })
+    }
+
+    fn parser(&self) -> GraphParser {
+        GraphParser::new(self)
+    }
+
+    fn generate(&self, count: usize, sampling: Sampling, control: &Control) -> Result<Vec<Graph>> {
+        generate::generate(self, count, sampling, control)
+    }
 }
 
 impl GraphBody {

@@ -5,8 +5,11 @@ mod alphabet;
 mod canonical;
 mod cut;
 mod fragment;
+mod generate;
 mod grammar;
 mod graph;
+mod normal_form;
+mod parser;
 #[cfg(test)]
 pub(crate) mod testing;
 #[cfg(test)]
@@ -19,4 +22,5 @@ pub use cut::Cut;
 pub use fragment::{Fragment, Link};
 pub use grammar::{Call, GraphBody, GraphGrammar};
 pub use graph::{Edge, Graph, Label};
-pub use text::quoted;
+pub use parser::{GraphParser, MOST_PORTS};
+pub use text::{quoted, vertex_name};

@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 
-use super::{Fragment, LabelId, Link};
+use super::{Call, Edge, Fragment, GraphBody, GraphGrammar, Label, LabelId, Link};
+use crate::grammar::{Nonterminal, Rules};
 
 /// An unlabelled, undirected graph with these edges.
 pub(crate) fn plain(edges: impl IntoIterator<Item = (u32, u32)>) -> Fragment {
@@ -47,4 +48,54 @@ pub(crate) fn shuffled(fragment: &Fragment, rng: &mut Rng) -> Fragment {
     let mut copy = fragment.renumbered(&order);
     rng.shuffle(&mut copy.links);
     copy
+}
+
+/// A small grammar of rank up to 4, with any of: empty bodies, bodies in several parts, untouched
+/// ports, unit cycles and useless nonterminals.
+pub(crate) fn random_grammar(rng: &mut Rng) -> GraphGrammar {
+    let ranks: Vec<usize> = (0..rng.usize(1..=4))
+        .map(|at| if at == 0 { 0 } else { rng.usize(..=4) })
+        .collect();
+    let mut rules = Rules::default();
+    for (at, &rank) in ranks.iter().enumerate() {
+        let head = rules.declare(format!("N{at}"));
+        for most_calls in 0..rng.usize(2..=4) {
+            rules.add(head, random_body(rng, rank, &ranks, most_calls));
+        }
+    }
+    GraphGrammar {
+        rules,
+        directed: rng.bool(),
+    }
+}
+
+fn random_body(rng: &mut Rng, rank: usize, ranks: &[usize], most_calls: usize) -> GraphBody {
+    let label = |rng: &mut Rng| Label::from(if rng.u32(..8) == 0 { "x" } else { "" });
+    let labels: Vec<Label> = (0..rng.usize(..=if rank == 0 { 4 } else { 1 }))
+        .map(|_| label(rng))
+        .collect();
+    let size = rank + labels.len();
+    let edges = (0..rng.usize(..=size.min(2)))
+        .map(|_| Edge {
+            from: rng.usize(..size),
+            to: rng.usize(..size),
+            label: label(rng),
+        })
+        .collect();
+    let calls = (0..most_calls).filter_map(|_| {
+        let callee = rng.usize(..ranks.len());
+        let mut vertices = Vec::from_iter(0..size);
+        rng.shuffle(&mut vertices);
+        let arguments = vertices.get(..ranks[callee])?.to_vec();
+        Some(Call {
+            nonterminal: Nonterminal(callee as u32),
+            arguments,
+        })
+    });
+    GraphBody {
+        rank,
+        labels,
+        edges,
+        calls: calls.collect(),
+    }
 }

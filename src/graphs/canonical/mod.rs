@@ -89,23 +89,12 @@ impl Search<'_> {
         let vertices = partition.order().iter();
         let (mut order, tied): (Vec<u32>, Vec<u32>) =
             vertices.partition(|&&v| partition.is_alone(v));
-        let mut parts =
-            vec![(Fragment::ports(self.fragment.directed, 0), Vec::new()); part_of.len()];
-        let mut local = vec![0; part_of.len()];
-        for vertex in tied {
-            let (part, members) = &mut parts[part_of[vertex as usize] as usize];
-            local[vertex as usize] = members.len() as u32;
-            part.labels.push(LabelId(partition.cell_of(vertex)));
-            members.push(vertex);
-        }
-        for link in &self.fragment.links {
-            if !partition.is_alone(link.from) && !partition.is_alone(link.to) {
-                let (part, _) = &mut parts[part_of[link.from as usize] as usize];
-                part.links.push(link.moved(|vertex| local[vertex]));
-            }
-        }
-        parts.retain(|(_, members)| !members.is_empty());
+        let mut parts = self.fragment.parts(tied, part_of);
         for (part, members) in &mut parts {
+            part.labels = members
+                .iter()
+                .map(|&vertex| LabelId(partition.cell_of(vertex)))
+                .collect();
             let inner = part.canonical_order();
             *part = part.renumbered(&inner);
             *members = inner.iter().map(|&at| members[at as usize]).collect();

@@ -21,7 +21,7 @@ pub use notation::{Format, Notation};
 
 use self::header::Header;
 use crate::graphs::GraphGrammar;
-use crate::model::{Place, Result};
+use crate::model::Result;
 use crate::strings::{StringGrammar, Tokens};
 
 /// A grammar of either kind.
@@ -39,8 +39,7 @@ pub fn read(name: &str, text: &str, tokens: Option<Tokens>) -> Result<AnyGrammar
         return read_strings(name, text, tokens).map(AnyGrammar::Strings);
     }
     Header::read(name, text)?;
-    // @graphs: crate::formats::graph_grammar::read(name, text).map(AnyGrammar::Graphs)
-    Err(Place::file(name).error("this is a graph grammar"))
+    super::graph_grammar::read(name, text).map(AnyGrammar::Graphs)
 }
 
 /// Reads a grammar file that must be of strings.

@@ -263,14 +263,6 @@ impl<L: Language> Teacher<L> for Classroom<'_, L> {
         self.can_ask() || self.unheard.iter().any(|key| self.given(key).is_none())
     }
 
-    fn answers(&self) -> Vec<Answer<L::Sample>> {
-        let standing = self
-            .answers
-            .keyed()
-            .filter(|(key, _)| self.given(key).is_none());
-        standing.map(|(_, answer)| answer.clone()).collect()
-    }
-
     fn show(&mut self, hypothesis: &mut dyn FnMut(Form) -> Result<L>) -> Result<()> {
         let observer = self.observer.as_mut();
         observer.map_or(Ok(()), |observer| observer.hypothesis(hypothesis))

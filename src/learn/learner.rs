@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::grammar::{Form, Language};
-use crate::model::{Answer, Control, Result, Sample};
+use crate::model::{Control, Result, Sample};
 
 /// What is known before any question is asked.
 #[derive(Clone, Debug)]
@@ -60,12 +60,6 @@ pub trait Teacher<L: Language> {
 
     /// False once no new question will be answered, so that none need be prepared.
     fn is_available(&self) -> bool;
-
-    /// Every stored answer, oldest first, whoever asked for it. The list grows from run to run, so
-    /// a learner that is to retrace its steps looks only when it would otherwise stop.
-    fn answers(&self) -> Vec<Answer<L::Sample>> {
-        Vec::new()
-    }
 
     /// Offers the current hypothesis to whoever watches. It is built only if someone does.
     fn show(&mut self, hypothesis: &mut dyn FnMut(Form) -> Result<L>) -> Result<()>;

@@ -1,5 +1,6 @@
 //! The choices that decide what is learned.
 
+use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use crate::strings::Tokens;
@@ -25,7 +26,7 @@ pub struct Settings {
 }
 
 /// The learners.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Algorithm {
     /// Positive samples alone: Clark and Eyraud's Algorithms 1 and 2.
@@ -37,7 +38,7 @@ pub enum Algorithm {
 }
 
 /// The order in which samples are read.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Order {
     /// As they were given.

@@ -5,26 +5,36 @@ use rustc_hash::FxHashMap;
 use super::{Batch, Change, Kind, Origin, Session};
 use crate::formats::samples::{Record, SampleSet};
 use crate::learn::Settings;
-use crate::model::{Result, Sample};
+use crate::model::{Result, Sample, Source};
 
 impl<L: Kind> Session<L> {
+    /// Takes the files that a sitting begins with, and who will answer questions during it.
+    pub fn begin(
+        &mut self,
+        set: Option<SampleSet<L::Sample>>,
+        answerer: Option<Source>,
+    ) -> Result<()> {
+        if let Some(set) = &set {
+            self.adopt_tokens(set)?;
+        }
+        // A person who resumes a session finds it as it was.
+        if let Some(from) = answerer.filter(|&by| by != Source::Person || self.samples().is_empty())
+        {
+            self.expect_answers(from)?;
+        }
+        set.map_or(Ok(()), |set| self.add(set).map(drop))
+    }
+
     /// Adds the members and non-members of some files, and returns how many members were new.
     /// What the session already holds is not repeated, so a file may be given again.
     pub fn add(&mut self, set: SampleSet<L::Sample>) -> Result<usize> {
-        let (before, tokens) = (self.samples().len(), set.tokens);
+        let before = self.samples().len();
+        let adopted = self.adopt_tokens(&set);
         let (members, non_members) = batches(set);
-        let settings = Settings {
-            tokens: self.settings().tokens.or(tokens.filter(|_| before == 0)),
-            ..self.settings().clone()
-        };
+        let marked = self.record(Change::NonMembers(non_members));
+        let added = self.record(Change::Samples(self.only_new(members)));
         // Each is recorded, in memory at least, before a failure of the journal is reported.
-        [
-            self.record(Change::Settings(settings)),
-            self.record(Change::NonMembers(non_members)),
-            self.record(Change::Samples(self.only_new(members))),
-        ]
-        .into_iter()
-        .collect::<Result<()>>()?;
+        adopted.and(marked).and(added)?;
         Ok(self.samples().len() - before)
     }
 
@@ -33,6 +43,15 @@ impl<L: Kind> Session<L> {
         let (unmarked, marked) = batches(set);
         let batch = if marked.is_empty() { unmarked } else { marked };
         self.record(Change::NonMembers(batch))
+    }
+
+    /// The format of a session's first files may say how they are split.
+    fn adopt_tokens(&mut self, set: &SampleSet<L::Sample>) -> Result<()> {
+        let implied = set.tokens.filter(|_| self.samples().is_empty());
+        self.record(Change::Settings(Settings {
+            tokens: self.settings().tokens.or(implied),
+            ..self.settings().clone()
+        }))
     }
 
     /// Drops as many copies of each sample as the session holds.

@@ -1,25 +1,27 @@
 //! A session: the append-only list of what came from outside, its journal, and runs over it.
 
+mod any;
 mod change;
 mod choices;
 mod contradiction;
 mod history;
 mod intake;
-#[allow(dead_code)]
 mod journal;
 mod kind;
 mod names;
 mod oracles;
-#[allow(dead_code)]
 mod record;
-#[allow(dead_code)]
 mod recorder;
 mod run;
 mod samples;
 mod save;
+mod score;
 mod state;
+mod store;
 pub mod view;
 
+pub use any::AnySession;
+pub(crate) use any::with_session;
 pub use change::{Batch, Change, Origin};
 pub use choices::Choices;
 pub use contradiction::{Claim, Contradiction};
@@ -30,3 +32,5 @@ pub use recorder::Session;
 pub use run::{Outcome, Run};
 pub use samples::SampleList;
 pub use save::{Existing, save_file};
+pub use score::{SCORE_COUNT, Score, Scorer, Share};
+pub use store::{Store, Summary};

@@ -2,15 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::grammar::Language;
 use crate::model::{Error, Result};
+use crate::strings::is_name;
 
 /// Chosen names by generated name.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Names(BTreeMap<String, String>);
+
+impl FromIterator<(String, String)> for Names {
+    fn from_iter<I: IntoIterator<Item = (String, String)>>(pairs: I) -> Self {
+        Self(pairs.into_iter().collect())
+    }
+}
 
 impl Names {
     /// The name to show for a generated one.
@@ -24,6 +30,11 @@ impl Names {
         found.map_or(shown, |(generated, _)| generated)
     }
 
+    /// Each generated name with the one chosen for it.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        (self.0.iter()).map(|(generated, chosen)| (generated.as_str(), chosen.as_str()))
+    }
+
     /// Renames a grammar's nonterminals. A generated name gives way to the same chosen one.
     pub fn apply<L: Language>(&self, grammar: &mut L) {
         if self.0.is_empty() {
@@ -33,7 +44,7 @@ impl Names {
         let (chosen, others): (Vec<_>, Vec<_>) =
             (rules.nonterminals()).partition(|&head| self.0.contains_key(rules.name(head)));
         let mut taken = FxHashSet::default();
-        for head in chosen.into_iter().chain(others).collect_vec() {
+        for head in chosen.into_iter().chain(others) {
             let mut name = self.shown(rules.name(head)).to_owned();
             while !taken.insert(name.clone()) {
                 name.push('_');
@@ -44,7 +55,8 @@ impl Names {
 
     /// Fails unless a grammar file can spell the name, and no other nonterminal was given it.
     pub(super) fn check(&self, generated: &str, chosen: &str) -> Result<()> {
-        let spelled = chosen.starts_with(char::is_alphabetic)
+        let spelled = is_name(chosen)
+            && chosen.starts_with(char::is_alphabetic)
             && chosen.chars().all(|c| c.is_alphanumeric() || c == '_');
         if !spelled {
             return Err(Error::Settings(format!(

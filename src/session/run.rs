@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use itertools::Itertools;
 
 use super::state::State;
-use super::{Kind, Names, SampleList};
+use super::{Kind, Names, Origin, SampleList};
 use crate::grammar::{Form, SubstitutionGraph};
 use crate::learn::{Algorithm, Classroom, Evidence, Learner, Observer, Oracle, Order, Settings};
 use crate::model::{Answers, Control, Result};
@@ -84,6 +84,11 @@ impl<L: Kind> Run<L> {
         &self.state.samples
     }
 
+    /// The known non-members.
+    pub fn non_members(&self) -> impl ExactSizeIterator<Item = &(L::Sample, Origin)> {
+        self.state.non_members.values()
+    }
+
     /// The answers so far.
     pub fn answers(&self) -> &Answers<L::Sample> {
         &self.state.answers
@@ -95,8 +100,15 @@ impl<L: Kind> Run<L> {
     }
 
     /// The substitution graph of the evidence, with no sample read yet.
-    pub fn substitution_graph(&self) -> Result<Box<dyn SubstitutionGraph<L>>> {
-        L::substitution_graph(self.evidence().samples.clone(), self.settings())
+    pub fn substitution_graph(&self, control: &Control) -> Result<Box<dyn SubstitutionGraph<L>>> {
+        L::substitution_graph(self.evidence().samples.clone(), self.settings(), control)
+    }
+
+    /// The substitution graph with every sample read.
+    pub fn whole_graph(&self, control: &Control) -> Result<Box<dyn SubstitutionGraph<L>>> {
+        let mut graph = self.substitution_graph(control)?;
+        graph.seek(self.order().len(), control)?;
+        Ok(graph)
     }
 
     /// The samples beyond the learner's limits, by their index in the session, each with the
@@ -163,7 +175,7 @@ impl<L: Kind> Run<L> {
         let binding = self.algorithm() == Algorithm::Guided && !self.answers().is_empty();
         let mut round = 0;
         loop {
-            let mut learner = L::learner(classroom.evidence().clone(), self.settings())?;
+            let mut learner = L::learner(classroom.evidence().clone(), self.settings(), control)?;
             if self.settings().batch {
                 classroom.teach_at_once(&mut *learner)?;
             } else {

@@ -1,0 +1,68 @@
+//! Graphs as a kind.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::{Kind, other_kind};
+use crate::formats::grammars::AnyGrammar;
+use crate::formats::samples::dot::parse_graph;
+use crate::formats::samples::{SampleFormat, SampleSet, Samples};
+use crate::grammar::SubstitutionGraph;
+use crate::graphs::{Graph, GraphGrammar};
+use crate::learn::{Evidence, Learner, Settings};
+use crate::model::{Control, Error, Result};
+use crate::strings::Tokens;
+
+impl Kind for GraphGrammar {
+    const NAME: &'static str = "graphs";
+    const FORMAT: SampleFormat = SampleFormat::Dot;
+    const ASKS_PERSON: bool = true;
+    const ORACLE_TOKENS: Option<Tokens> = None;
+
+    fn resolve(settings: &mut Settings, _: &[Graph]) {
+        // The learners raise the rank and the degree as the samples demand.
+        settings.tokens = None;
+    }
+
+    fn size(sample: &Graph, _: &Settings) -> usize {
+        sample.edge_count()
+    }
+
+    fn refusals(_: &[Graph], _: &Settings, _: &Control) -> Result<Vec<(usize, String)>> {
+        Ok(Vec::new())
+    }
+
+    fn learner(_: Evidence<Graph>, _: &Settings, _: &Control) -> Result<Box<dyn Learner<Self>>> {
+        Err(Error::Settings("no learner of graphs is built in".into()))
+    }
+
+    fn substitution_graph(
+        _: Arc<[Graph]>,
+        _: &Settings,
+        _: &Control,
+    ) -> Result<Box<dyn SubstitutionGraph<Self>>> {
+        Err(Error::Settings("no index of graphs is built in".into()))
+    }
+
+    fn read_sample(text: &str) -> Result<Graph> {
+        parse_graph("the graph", text, false)
+    }
+
+    fn brief(sample: &Graph) -> Cow<'_, str> {
+        Cow::Owned(sample.one_line())
+    }
+
+    fn sample_set(samples: Samples) -> Result<SampleSet<Graph>> {
+        match samples {
+            Samples::Graphs(set) => Ok(set),
+            Samples::Strings(set) => Err(other_kind::<Self, _>(&set)),
+        }
+    }
+
+    fn of_grammar(grammar: AnyGrammar) -> Option<Self> {
+        match grammar {
+            AnyGrammar::Graphs(grammar) => Some(grammar),
+            AnyGrammar::Strings(_) => None,
+        }
+    }
+}

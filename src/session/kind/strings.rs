@@ -1,0 +1,71 @@
+//! Strings as a kind.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::{Kind, other_kind};
+use crate::formats::grammars::AnyGrammar;
+use crate::formats::samples::{SampleFormat, SampleSet, Samples};
+use crate::grammar::SubstitutionGraph;
+use crate::learn::{Evidence, Learner, Settings};
+use crate::model::{Control, Error, Result};
+use crate::strings::{StringGrammar, Tokens};
+
+impl Kind for StringGrammar {
+    const NAME: &'static str = "strings";
+    const FORMAT: SampleFormat = SampleFormat::Lines;
+    const ASKS_PERSON: bool = false;
+    const ORACLE_TOKENS: Option<Tokens> = Some(Tokens::Text);
+
+    fn resolve(settings: &mut Settings, samples: &[String]) {
+        settings
+            .tokens
+            .get_or_insert_with(|| Tokens::guess(samples));
+    }
+
+    fn size(sample: &String, settings: &Settings) -> usize {
+        tokens(settings).spans(sample).count()
+    }
+
+    fn refusals(_: &[String], _: &Settings, _: &Control) -> Result<Vec<(usize, String)>> {
+        Ok(Vec::new())
+    }
+
+    fn learner(_: Evidence<String>, _: &Settings, _: &Control) -> Result<Box<dyn Learner<Self>>> {
+        Err(Error::Settings("no learner of strings is built in".into()))
+    }
+
+    fn substitution_graph(
+        _: Arc<[String]>,
+        _: &Settings,
+        _: &Control,
+    ) -> Result<Box<dyn SubstitutionGraph<Self>>> {
+        Err(Error::Settings("no index of strings is built in".into()))
+    }
+
+    fn read_sample(text: &str) -> Result<String> {
+        Ok(text.to_owned())
+    }
+
+    fn brief(sample: &String) -> Cow<'_, str> {
+        Cow::Borrowed(sample)
+    }
+
+    fn sample_set(samples: Samples) -> Result<SampleSet<String>> {
+        match samples {
+            Samples::Strings(set) => Ok(set),
+            Samples::Graphs(set) => Err(other_kind::<Self, _>(&set)),
+        }
+    }
+
+    fn of_grammar(grammar: AnyGrammar) -> Option<Self> {
+        match grammar {
+            AnyGrammar::Strings(grammar) => Some(grammar),
+            AnyGrammar::Graphs(_) => None,
+        }
+    }
+}
+
+fn tokens(settings: &Settings) -> Tokens {
+    settings.tokens.unwrap_or(Tokens::Text)
+}

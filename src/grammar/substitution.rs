@@ -59,6 +59,9 @@ pub trait SubstitutionGraph<L: Language>: Send {
     /// ever has this name.
     fn name(&self, piece: Piece) -> String;
 
+    /// The piece that has this [`name`](Self::name).
+    fn named(&self, name: &str) -> Option<Piece>;
+
     /// The piece on one line: a substring, or a fragment in the notation of a rule's body.
     fn piece_text(&self, piece: Piece) -> String;
 
@@ -76,6 +79,12 @@ pub trait SubstitutionGraph<L: Language>: Send {
 
     /// Whether the grammar derives the sample at this index of the list, read or not.
     fn derives(&mut self, index: usize, control: &Control) -> Result<bool>;
+
+    /// The index of the last sample that no grammar of earlier ones can derive because it holds
+    /// something new, such as a token, if that is cheap to tell.
+    fn last_novelty(&self) -> Option<usize> {
+        None
+    }
 
     /// The whole grammar.
     fn grammar(&mut self, form: Form, control: &Control) -> Result<L>;

@@ -1,1 +1,142 @@
-//! Algorithms 1 and 2: learning from positive samples alone.
+//! Clark and Eyraud's Algorithms 1 and 2, over the substitution graph of either kind of sample.
+
+use super::{Counts, Learner, Teacher, Verdict};
+use crate::grammar::{Form, Language, SubstitutionGraph};
+use crate::model::{Control, Error, Result};
+
+/// A leap must pass over at least this many expected rebuilds, or it saves too little.
+const WORTH_A_LEAP: usize = 8;
+
+/// The learner that needs positive samples alone.
+///
+/// Nothing is ever rebuilt: the graph only grows, and samples that the grammar derives wait
+/// outside it until the next one that it does not.
+pub struct Substitution<L: Language> {
+    graph: Box<dyn SubstitutionGraph<L>>,
+    batch: bool,
+    /// How many samples the current grammar was made from.
+    built: usize,
+}
+
+impl<L: Language> Substitution<L> {
+    /// A learner over a graph that has read no sample. [`read`](Learner::read) is one turn of
+    /// Algorithm 2. [`read_all`](Learner::read_all) gives that algorithm's last grammar or, with
+    /// `batch`, Algorithm 1's grammar of all samples.
+    pub fn new(graph: Box<dyn SubstitutionGraph<L>>, batch: bool) -> Self {
+        Self {
+            graph,
+            batch,
+            built: 0,
+        }
+    }
+
+    /// The graph behind the current grammar.
+    pub fn graph(&mut self) -> &mut dyn SubstitutionGraph<L> {
+        self.graph.as_mut()
+    }
+
+    fn rebuild(&mut self, read: usize, control: &Control) -> Result<()> {
+        self.graph.seek(read, control)?;
+        self.built = read;
+        Ok(())
+    }
+
+    /// Takes the graph back to the current grammar, after a leap or an interrupted rebuild.
+    fn settle(&mut self, control: &Control) -> Result<()> {
+        self.graph.seek(self.built, control)
+    }
+
+    fn step(&mut self, index: usize, control: &Control) -> Result<Verdict> {
+        if self.graph.derives(index, control)? {
+            return Ok(Verdict::Parsed);
+        }
+        self.rebuild(index + 1, control)?;
+        Ok(Verdict::Rebuilt)
+    }
+
+    /// Algorithm 2's last grammar, from as few verdicts as will do.
+    ///
+    /// More samples never shrink Algorithm 1's language. So a sample that the grammar of *all*
+    /// earlier ones rejects forces a rebuild whatever their verdicts were, and while rebuilds are
+    /// frequent it pays to leap ahead and look for one.
+    fn last_grammar(&mut self, count: usize, control: &Control) -> Result<()> {
+        if let Some(index) = self.graph.last_novelty().filter(|&index| index < count) {
+            self.rebuild(index + 1, control)?;
+        }
+        let mut next = self.built;
+        // The recent distance between rebuilds, and where the last failed leap stopped looking.
+        let (mut gap, mut no_leap_before) = (1, 0);
+        while next < count {
+            control.reach(next)?;
+            let leap = next.min((count - next) / 2);
+            let (from, before) = (next + leap, self.built);
+            if next == self.built && next >= no_leap_before && leap >= WORTH_A_LEAP * gap {
+                if self.rebuild_within(from, from + leap, control)? {
+                    (gap, next) = ((gap + self.built - from).div_ceil(2), self.built);
+                } else {
+                    no_leap_before = from + leap;
+                }
+            } else {
+                if self.step(next, control)? == Verdict::Rebuilt {
+                    gap = (gap + self.built - before).div_ceil(2);
+                }
+                next += 1;
+            }
+        }
+        Ok(())
+    }
+
+    /// Rebuilds at the first sample in `from..to` that the grammar of all earlier ones rejects.
+    /// If there is none, leaves the grammar as it was and returns false.
+    fn rebuild_within(&mut self, from: usize, to: usize, control: &Control) -> Result<bool> {
+        for index in from..to {
+            match self.graph.seek(index, control) {
+                // Algorithm 2 may never need a graph this large.
+                Err(Error::Limit(_)) => break,
+                outcome => outcome?,
+            }
+            if self.step(index, control)? == Verdict::Rebuilt {
+                return Ok(true);
+            }
+        }
+        self.settle(control)?;
+        Ok(false)
+    }
+}
+
+impl<L: Language> Learner<L> for Substitution<L> {
+    fn read(&mut self, index: usize, teacher: &mut dyn Teacher<L>) -> Result<Verdict> {
+        self.settle(teacher.control())?;
+        self.step(index, teacher.control())
+    }
+
+    fn read_all(&mut self, count: usize, teacher: &mut dyn Teacher<L>) -> Result<()> {
+        let control = teacher.control();
+        control.begin("learning", count);
+        if !self.batch {
+            return self.last_grammar(count, control);
+        }
+        // In a hundred steps, to report progress.
+        for read in (0..count).step_by(count / 100 + 1) {
+            control.reach(read)?;
+            self.rebuild(read, control)?;
+        }
+        self.rebuild(count, control)
+    }
+
+    fn finish(&mut self, _: &mut dyn Teacher<L>) -> Result<()> {
+        Ok(())
+    }
+
+    fn grammar(&mut self, form: Form, control: &Control) -> Result<L> {
+        self.settle(control)?;
+        self.graph.grammar(form, control)
+    }
+
+    fn counts(&self) -> Option<Counts> {
+        Some(Counts {
+            pieces: self.graph.piece_count(),
+            components: self.graph.component_count(),
+        })
+    }
+}

@@ -1,0 +1,203 @@
+//! A trie of many strings, in constant space a string.
+//!
+//! Each string keeps only how many of its prefixes an earlier string has too, and the first string
+//! that has them all: its parent. With `abc`, `abd` and `abde`, the second has two prefixes from
+//! the first, and the third has three from the second. To find who first had a prefix, climb while
+//! it is one of those. Everyone else who has it lies below.
+//!
+//! A parent is always earlier than its child, so the forest of the first few strings is a part of
+//! the forest of all. It is built once, and a step back in time needs no work.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::ops::{ControlFlow, Range};
+use std::sync::OnceLock;
+
+use super::text::{GAP, Token};
+use crate::model::Result;
+
+/// What a string has from earlier ones.
+#[derive(Clone, Copy, Default)]
+pub struct Link {
+    /// The first string that has all of those prefixes.
+    pub parent: u32,
+    /// The number of its non-empty prefixes that an earlier string has.
+    pub seen: u16,
+    /// The string's length.
+    pub len: u16,
+}
+
+/// The links of strings that are numbered by age.
+pub struct Forest {
+    links: Vec<Link>,
+    children: OnceLock<Children>,
+}
+
+/// Each string's children, those that share most first, then by age.
+struct Children {
+    starts: Vec<u32>,
+    strings: Vec<u32>,
+}
+
+impl Forest {
+    pub fn new(links: Vec<Link>) -> Self {
+        let children = OnceLock::new();
+        Self { links, children }
+    }
+
+    #[inline]
+    pub fn link(&self, string: u32) -> Link {
+        self.links[string as usize]
+    }
+
+    /// The first string that has this one's prefix of length `len`, which is not 0.
+    #[inline]
+    pub fn first(&self, mut string: u32, len: u32) -> u32 {
+        loop {
+            let link = self.link(string);
+            if len > u32::from(link.seen) {
+                return string;
+            }
+            string = link.parent;
+        }
+    }
+
+    /// Visits the strings below `horizon` that have the prefix `len` of `first`, which had it
+    /// first. The order is not that of age.
+    pub fn visit<B>(
+        &self,
+        first: u32,
+        len: u32,
+        horizon: u32,
+        visit: &mut impl FnMut(u32) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        visit(first)?;
+        let mut waiting = smallvec::SmallVec::<[u32; 32]>::from_elem(first, 1);
+        while let Some(parent) = waiting.pop() {
+            for child in self.children(parent, len, horizon) {
+                visit(child)?;
+                waiting.push(child);
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// The strings of [`visit`](Self::visit), oldest first.
+    pub fn by_age(&self, first: u32, len: u32, horizon: u32) -> impl Iterator<Item = u32> {
+        let mut waiting = BinaryHeap::from([Reverse(first)]);
+        std::iter::from_fn(move || {
+            let Reverse(string) = waiting.pop()?;
+            waiting.extend(self.children(string, len, horizon).map(Reverse));
+            Some(string)
+        })
+    }
+
+    /// The children below `horizon` that share at least `len` prefixes with their parent.
+    pub fn children(&self, parent: u32, len: u32, horizon: u32) -> impl Iterator<Item = u32> {
+        let Children { starts, strings } = self.children.get_or_init(|| self.list_children());
+        let parent = parent as usize;
+        let mut rest = &strings[starts[parent] as usize..starts[parent + 1] as usize];
+        std::iter::from_fn(move || {
+            loop {
+                let child = *rest.split_off_first()?;
+                let seen = self.link(child).seen;
+                if u32::from(seen) < len {
+                    return None;
+                }
+                if child < horizon {
+                    return Some(child);
+                }
+                rest = &rest[rest.partition_point(|&later| self.link(later).seen == seen)..];
+            }
+        })
+    }
+
+    fn list_children(&self) -> Children {
+        let linked = (0..).zip(&self.links).filter(|(_, link)| link.seen > 0);
+        let parents = linked.map(|(child, link)| (child, link.parent));
+        let (mut strings, starts) = group_by_key(self.links.len(), parents);
+        for family in starts.windows(2).filter(|family| family[1] - family[0] > 1) {
+            let family = &mut strings[family[0] as usize..family[1] as usize];
+            family.sort_by_cached_key(|&child| Reverse(self.link(child).seen));
+        }
+        Children { starts, strings }
+    }
+}
+
+/// A counting sort of `(value, key)` pairs. Returns the values, and where those of each key start,
+/// with one more entry for the end.
+pub fn group_by_key(
+    keys: usize,
+    pairs: impl Iterator<Item = (u32, u32)> + Clone,
+) -> (Vec<u32>, Vec<u32>) {
+    let mut starts = vec![0_u32; keys + 2];
+    (pairs.clone()).for_each(|(_, key)| starts[key as usize + 2] += 1);
+    for key in 1..starts.len() {
+        starts[key] += starts[key - 1];
+    }
+    let mut values = vec![0; starts[keys + 1] as usize];
+    for (value, key) in pairs {
+        let next = &mut starts[key as usize + 1];
+        values[*next as usize] = value;
+        *next += 1;
+    }
+    starts.pop();
+    (values, starts)
+}
+
+/// Where a string parts from another: after `common` tokens, with `next`, or [`GAP`] at its end.
+pub struct Parting {
+    pub common: u32,
+    pub next: Token,
+}
+
+/// Finds the parents among strings that begin alike.
+///
+/// Each string is compared with the oldest. Those that part from it at the same place and in the
+/// same way form a smaller problem, whose oldest is a child of the first. So every token is read
+/// once and in order, and no table is needed.
+#[derive(Default)]
+pub struct Linker {
+    /// A string in the low 26 bits, under its parting.
+    keys: Vec<u64>,
+    problems: Vec<(Range<usize>, u32)>,
+}
+
+impl Linker {
+    /// Links `strings`, which are in order of age and share their first token. `part(string,
+    /// other, known)` compares two that share `known` tokens. `link(child, parent, seen)` is
+    /// called for all but the first.
+    pub fn run(
+        &mut self,
+        strings: impl Iterator<Item = u32>,
+        part: impl Fn(u32, u32, u32) -> Parting,
+        mut link: impl FnMut(u32, u32, u16) -> Result<()>,
+    ) -> Result<()> {
+        let string = |key: u64| key as u32 & GAP;
+        self.keys.clear();
+        self.keys.extend(strings.map(u64::from));
+        self.problems.push((0..self.keys.len(), 1));
+        while let Some((range, known)) = self.problems.pop() {
+            let Some((oldest, others)) = self.keys[range.clone()].split_first_mut() else {
+                continue;
+            };
+            for key in others.iter_mut() {
+                let Parting { common, next } = part(string(*key), string(*oldest), known);
+                *key = u64::from(common) << 52 | u64::from(next) << 26 | u64::from(string(*key));
+            }
+            others.sort_unstable();
+            let mut start = range.start + 1;
+            let alike = |a: &u64, b: &u64| a >> 26 == b >> 26 && string(a >> 26) != GAP;
+            for group in others.chunk_by(alike) {
+                let common = (group[0] >> 52) as u16;
+                link(string(group[0]), string(*oldest), common)?;
+                if group.len() > 1 {
+                    let range = start..start + group.len();
+                    self.problems.push((range, u32::from(common) + 1));
+                }
+                start += group.len();
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,268 @@
+//! The substitution graph of the first few samples.
+
+use std::ops::{ControlFlow, Range};
+
+use super::contexts::Contexts;
+use super::limits;
+use super::substrings::Substrings;
+use super::text::{GAP, Span, Text, Token};
+use crate::model::{Components, Control, Piece, Result};
+
+/// A component, as a key that a large one keeps while it grows: its label if it has several
+/// members, and else its only piece.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Class(u32);
+
+impl Class {
+    const SHARED: u32 = 1 << 31;
+
+    /// Whether it has several members, so that one can be put for another.
+    #[inline]
+    pub fn is_shared(self) -> bool {
+        self.0 & Self::SHARED != 0
+    }
+}
+
+/// One end of a span.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    Left,
+    Right,
+}
+
+impl Side {
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Left => Self::Right,
+            Self::Right => Self::Left,
+        }
+    }
+}
+
+/// The pieces and contexts of all samples, and the components of those that have been read.
+pub struct Graph {
+    pub text: Text,
+    pub substrings: Substrings,
+    pub contexts: Contexts,
+    pub components: Components,
+    /// For each side, the tokens that stand at that end of members of one component.
+    borders: [Components; 2],
+    read: usize,
+}
+
+impl Graph {
+    pub fn new(text: Text, control: &Control) -> Result<Self> {
+        // Substrings go first: they refuse an input that is too large before more is spent on it.
+        let substrings = Substrings::new(&text, control)?;
+        let contexts = Contexts::new(&text, control)?;
+        Ok(Self {
+            text,
+            substrings,
+            contexts,
+            components: Components::default(),
+            borders: Default::default(),
+            read: 0,
+        })
+    }
+
+    /// The number of samples that have been read.
+    pub fn read(&self) -> usize {
+        self.read
+    }
+
+    /// The first position that has not been read.
+    #[inline]
+    pub fn horizon(&self) -> u32 {
+        self.text.length_after(self.read)
+    }
+
+    pub fn piece_count(&self) -> u32 {
+        self.substrings.count_before(self.horizon())
+    }
+
+    /// The number of distinct tokens that have been read.
+    pub fn token_count(&self) -> u32 {
+        let horizon = self.horizon();
+        self.text.debuts().partition_point(|&debut| debut < horizon) as u32
+    }
+
+    /// The first sample that is not empty. Its component is the start.
+    pub fn start(&self) -> Option<Span> {
+        (self.text.originals().next()).filter(|span| span.start < self.horizon())
+    }
+
+    pub fn seek(&mut self, read: usize, control: &Control) -> Result<()> {
+        while self.read < read {
+            if let Err(error) = self.merge_next(control) {
+                self.roll_back(self.read);
+                return Err(error);
+            }
+            self.read += 1;
+        }
+        // In parts, so that a long way back can be cancelled.
+        while self.read > read {
+            control.check()?;
+            self.roll_back(read.max(self.read.saturating_sub(16)));
+        }
+        Ok(())
+    }
+
+    fn roll_back(&mut self, read: usize) {
+        self.components.roll_back(read);
+        self.borders.iter_mut().for_each(|b| b.roll_back(read));
+        self.read = read;
+    }
+
+    fn merge_next(&mut self, control: &Control) -> Result<()> {
+        if !self.text.is_original(self.read) {
+            return control.check();
+        }
+        let (text, substrings) = (&self.text, &self.substrings);
+        let (sample, span) = (self.read as u32, text.samples()[self.read]);
+        let first_new = Piece(substrings.count_before(span.start));
+        let is_older = |a: Piece, b: Piece| match (a < first_new) == (b < first_new) {
+            true => age(text, substrings, a) < age(text, substrings, b),
+            false => a < b,
+        };
+        for position in span.start..span.end() {
+            control.check()?;
+            self.contexts.each_shared(position, |hole, first| {
+                let pieces = [first, hole].map(|span| substrings.piece(span));
+                if self.components.join_by(sample, pieces, is_older) {
+                    let ends = [[first.start, hole.start], [first.end() - 1, hole.end() - 1]];
+                    for (border, ends) in self.borders.iter_mut().zip(ends) {
+                        border.join(sample, ends.map(|at| Piece(text.at(at))));
+                    }
+                }
+            });
+        }
+        if self.components.memory() as u64 > limits::COMPONENT_MEMORY {
+            return Err(limits::too_many_merges(self.read));
+        }
+        Ok(())
+    }
+
+    /// The piece that has these tokens, if it has been read.
+    pub fn find(&self, tokens: &[Token]) -> Option<Piece> {
+        let found = (self.substrings).longest_prefix(&self.text, tokens, self.horizon());
+        (found.len > 0 && found.len as usize == tokens.len()).then(|| self.substrings.piece(found))
+    }
+
+    /// A key that sorts pieces by age.
+    pub fn age(&self, piece: Piece) -> impl Ord + use<> {
+        age(&self.text, &self.substrings, piece)
+    }
+
+    /// The numbers of the pieces that came with the same sample as this one, and that sample.
+    pub fn siblings(&self, piece: Piece) -> (Range<u32>, Span) {
+        let index = self.text.sample_at(self.substrings.span(piece).start);
+        let sample = self.text.samples()[index];
+        let [from, to] = [sample.start, sample.end()].map(|at| self.substrings.count_before(at));
+        (from..to, sample)
+    }
+
+    /// The components whose oldest member came with this sample, oldest first.
+    pub fn components_from(&self, sample: Span) -> Vec<Piece> {
+        let mut found = Vec::new();
+        for position in sample.start..sample.end() {
+            let numbers = self.substrings.count_before(position)..;
+            for (len, number) in self.substrings.new_lengths(position).zip(numbers) {
+                if self.components.component(Piece(number)) == Piece(number) {
+                    found.push((len % sample.len, Piece(number)));
+                }
+            }
+        }
+        found.sort_unstable();
+        found.into_iter().map(|(_, piece)| piece).collect()
+    }
+
+    /// The oldest `limit` members of a piece's component, oldest first.
+    pub fn members(&self, piece: Piece, limit: usize) -> Vec<Piece> {
+        let mut members = self.components.members(&piece).to_vec();
+        if limit < members.len() {
+            // Numbers tell the age except within one sample.
+            let (_, &mut last, _) = members.select_nth_unstable(limit);
+            let end = self.siblings(last).0.end;
+            members.retain(|member| member.0 < end);
+        }
+        members.sort_by_cached_key(|&member| self.age(member));
+        members.truncate(limit);
+        members
+    }
+
+    #[inline]
+    pub fn class_of(&self, piece: Piece) -> Class {
+        let label = self.components.label(piece);
+        Class(label.map_or(piece.0, |label| label | Class::SHARED))
+    }
+
+    #[inline]
+    pub fn class(&self, span: Span) -> Class {
+        self.class_of(self.substrings.piece(span))
+    }
+
+    /// The oldest member of a span's component.
+    #[inline]
+    pub fn component(&self, span: Span) -> Piece {
+        self.components.component(self.substrings.piece(span))
+    }
+
+    /// Where a token first stands.
+    #[inline]
+    pub fn debut(&self, token: Token) -> Span {
+        let start = self.text.debuts()[token as usize];
+        Span { start, len: 1 }
+    }
+
+    /// A token that stands for all that may replace this one at that end of a derived string.
+    #[inline]
+    pub fn border(&self, side: Side, token: Token) -> Token {
+        self.borders[side as usize].component(Piece(token)).0
+    }
+
+    /// Where each member of a span's component first stands.
+    pub fn member_spans(&self, span: Span) -> impl ExactSizeIterator<Item = Span> {
+        let piece = self.substrings.piece(span);
+        let label = self.components.label(piece);
+        let members = label.map_or(&[][..], |label| self.components.labelled(label));
+        (0..members.len().max(1)).map(move |nth| match members.get(nth) {
+            Some(&member) => self.substrings.span(member),
+            None => self.substrings.first(span),
+        })
+    }
+
+    /// Appends up to `limit` occurrences of members of a span's component, and tells whether
+    /// those are all.
+    pub fn occurrences(&self, span: Span, limit: usize, found: &mut Vec<Span>) -> bool {
+        let (full, horizon) = (found.len().saturating_add(limit), self.horizon());
+        let mut push = |occurrence| {
+            if found.len() == full {
+                return ControlFlow::Break(());
+            }
+            found.push(occurrence);
+            ControlFlow::Continue(())
+        };
+        let visit = |member| self.substrings.visit(member, horizon, &mut push);
+        self.member_spans(span).try_for_each(visit).is_continue()
+    }
+
+    /// The spans that touch `edge` on this side, shortest first.
+    #[inline]
+    pub fn spans_beside(&self, edge: u32, side: Side) -> impl Iterator<Item = Span> {
+        (1..).map_while(move |len| {
+            let (start, outermost) = match side {
+                Side::Left => (edge - len, edge - len),
+                Side::Right => (edge, edge + len - 1),
+            };
+            (self.text.at(outermost) != GAP).then_some(Span { start, len })
+        })
+    }
+}
+
+/// By sample, then the whole sample first, then by length, then from left to right.
+fn age(text: &Text, substrings: &Substrings, piece: Piece) -> (u32, u32, u32) {
+    let span = substrings.span(piece);
+    let sample_end = span.start + substrings.rest(span.start);
+    let is_whole = span.end() == sample_end && text.at(span.start - 1) == GAP;
+    (sample_end, if is_whole { 0 } else { span.len }, span.start)
+}

@@ -1,0 +1,103 @@
+//! Whether Algorithm 1's grammar derives a string, decided without listing the grammar.
+
+mod chart;
+mod proof;
+mod sentence;
+mod trie;
+
+use self::chart::{Chart, Reason};
+use self::proof::{Outcome, Search};
+pub use self::sentence::Sentence;
+use self::trie::Trie;
+use super::graph::Graph;
+use super::raw::Excerpt;
+use super::text::{Span, Token};
+use crate::model::{Control, Result};
+
+/// The first limit on the occurrences of a class, and the factor by which it rises.
+const FIRST_LIMIT: usize = 16;
+const GROWTH: usize = 4;
+
+/// Decides membership, and remembers what made earlier decisions quick.
+#[derive(Default)]
+pub struct Membership {
+    trie: Trie,
+    chart: Chart,
+}
+
+impl Membership {
+    /// Forgets the remembered rules, which a smaller graph may not have.
+    pub fn forget(&mut self) {
+        self.trie = Trie::default();
+    }
+
+    pub fn decide(&mut self, sentence: &Sentence, control: &Control) -> Result<bool> {
+        let Some(item) = self.prove(sentence, control)? else {
+            return Ok(false);
+        };
+        for item in self.chart.proof(item) {
+            if let Reason::Aligned(member, first) = item.reason {
+                let parts = self.chart.parts_of(member, first);
+                let body = parts.map(|part| self.chart.items[part.item as usize].class);
+                self.trie.add(item.member, body);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The item of the chart that derives the whole sentence from the start, if there is one.
+    fn prove(&mut self, sentence: &Sentence, control: &Control) -> Result<Option<u32>> {
+        let mut search = Search::new(sentence, &self.trie, &mut self.chart, control);
+        if let Some(item) = search.recall()? {
+            return Ok(Some(item));
+        }
+        let mut limit = FIRST_LIMIT;
+        loop {
+            match search.run(limit)? {
+                Outcome::Proved(item) => return Ok(Some(item)),
+                Outcome::Exhausted => return Ok(None),
+                Outcome::Undecided => limit *= GROWTH,
+            }
+        }
+    }
+}
+
+/// The raw rules of one derivation of some tokens. If there is none, rules that show a parser how
+/// far they get: those of the known runs of tokens, and of a sample that begins alike.
+pub fn evidence<'a>(graph: &'a Graph, tokens: &[Token], control: &Control) -> Result<Excerpt<'a>> {
+    let mut excerpt = Excerpt::new(graph, graph.start().map(|start| graph.component(start)));
+    // With no remembered rules, each step of a proof points into the text.
+    let mut membership = Membership::default();
+    let proof = match Sentence::foreign(graph, tokens) {
+        Some(sentence) => membership.prove(&sentence, control)?,
+        None => None,
+    };
+    let chart = &membership.chart;
+    for item in proof.iter().flat_map(|&item| chart.proof(item)) {
+        match item.reason {
+            Reason::Literal(member) => excerpt.add_literal(member),
+            Reason::Aligned(member, first) => {
+                let lengths = chart.parts_of(member, first).map(|part| part.len);
+                lengths.reduce(|done, len| {
+                    excerpt.add_split(member.split(done + len).0, done);
+                    done + len
+                });
+            }
+            Reason::Remembered(_) => unreachable!("no rule was remembered"),
+        }
+    }
+    if proof.is_none() {
+        let known = tokens.iter().filter(|&&token| token < graph.token_count());
+        known.for_each(|&token| excerpt.add_literal(graph.debut(token)));
+        let read = (graph.text.originals()).take_while(|sample| sample.start < graph.horizon());
+        let common = |sample: &Span| {
+            let pairs = graph.text.slice(*sample).iter().zip(tokens);
+            pairs.take_while(|(a, b)| a == b).count()
+        };
+        if let Some(nearest) = read.max_by_key(common) {
+            excerpt.add_literal(nearest);
+        }
+    }
+    excerpt.dedup();
+    Ok(excerpt)
+}

@@ -1,0 +1,181 @@
+//! Numbering the distinct substrings without storing one.
+//!
+//! Each position starts a string that runs to the end of its sample, and a substring is a prefix
+//! of one. The prefixes that are new at a position take consecutive numbers.
+
+use std::ops::{ControlFlow, Range};
+
+use super::forest::{Forest, Link, Linker, Parting, group_by_key};
+use super::limits;
+use super::text::{GAP, Span, Text, Token};
+use crate::model::{Control, Piece, Result};
+
+/// The position of every so-manieth piece is kept, to shorten the search for the others.
+const STRIDE: usize = 128;
+
+/// The distinct substrings of a text.
+pub struct Substrings {
+    forest: Forest,
+    /// For each position, the number of pieces that start earlier.
+    before: Vec<u32>,
+    milestones: Vec<u32>,
+}
+
+impl Substrings {
+    pub fn new(text: &Text, control: &Control) -> Result<Self> {
+        let links = link_positions(text, control)?;
+        let (mut before, mut milestones) = (Vec::with_capacity(links.len() + 1), Vec::new());
+        let mut count = 0;
+        for (position, link) in (0..).zip(&links) {
+            before.push(count);
+            count += u32::from(link.len - link.seen);
+            milestones.resize((count as usize).div_ceil(STRIDE), position);
+        }
+        before.push(count);
+        milestones.push(text.len() - 1);
+        Ok(Self {
+            forest: Forest::new(links),
+            before,
+            milestones,
+        })
+    }
+
+    /// The number of pieces that first start before a position.
+    pub fn count_before(&self, position: u32) -> u32 {
+        self.before[position as usize]
+    }
+
+    /// The number of tokens from a position to the end of its sample.
+    #[inline]
+    pub fn rest(&self, position: u32) -> u32 {
+        self.forest.link(position).len.into()
+    }
+
+    /// The lengths of the pieces that first start at a position.
+    pub fn new_lengths(&self, position: u32) -> Range<u32> {
+        let link = self.forest.link(position);
+        u32::from(link.seen) + 1..u32::from(link.len) + 1
+    }
+
+    /// The first span that has these tokens.
+    #[inline]
+    pub fn first(&self, span: Span) -> Span {
+        let start = self.forest.first(span.start, span.len);
+        Span { start, ..span }
+    }
+
+    #[inline]
+    pub fn piece(&self, span: Span) -> Piece {
+        let start = self.forest.first(span.start, span.len);
+        let seen = u32::from(self.forest.link(start).seen);
+        Piece(self.before[start as usize] + (span.len - seen - 1))
+    }
+
+    /// The pieces that are prefixes of a span, with their lengths, longest first.
+    #[inline]
+    pub fn prefixes(&self, mut span: Span) -> impl Iterator<Item = (u32, Piece)> {
+        (1..=span.len).rev().map(move |len| {
+            span = self.first(Span { len, ..span });
+            (len, self.piece(span))
+        })
+    }
+
+    /// Where a piece first stands.
+    pub fn span(&self, piece: Piece) -> Span {
+        let milestone = piece.0 as usize / STRIDE;
+        let (from, to) = (self.milestones[milestone], self.milestones[milestone + 1]);
+        let candidates = &self.before[from as usize + 1..=to as usize];
+        let start = from + candidates.partition_point(|&count| count <= piece.0) as u32;
+        let len = self.new_lengths(start).start + piece.0 - self.count_before(start);
+        Span { start, len }
+    }
+
+    /// Visits the occurrences before `horizon` of the piece that first stands at `first`.
+    pub fn visit<B>(
+        &self,
+        first: Span,
+        horizon: u32,
+        mut visit: impl FnMut(Span) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let mut visit = |start| visit(Span { start, ..first });
+        (self.forest).visit(first.start, first.len, horizon, &mut visit)
+    }
+
+    /// The occurrences of [`visit`](Self::visit), earliest first.
+    pub fn occurrences(&self, first: Span, horizon: u32) -> impl Iterator<Item = Span> {
+        let starts = self.forest.by_age(first.start, first.len, horizon);
+        starts.map(move |start| Span { start, ..first })
+    }
+
+    /// The longest run of tokens from `position` on that stands before `horizon`, and where.
+    pub fn longest_known(&self, position: u32, horizon: u32) -> Span {
+        let (mut start, mut len) = (position, self.rest(position));
+        while start >= horizon && len > 0 {
+            let link = self.forest.link(start);
+            (start, len) = (link.parent, link.seen.into());
+        }
+        Span { start, len }
+    }
+
+    /// Like [`longest_known`](Self::longest_known), for tokens that are not part of the text.
+    pub fn longest_prefix(&self, text: &Text, tokens: &[Token], horizon: u32) -> Span {
+        let mut found = Span::default();
+        for &token in tokens.iter().take_while(|&&token| token != GAP) {
+            let Span { start, len } = found;
+            let next = if len == 0 {
+                Some(text.debuts()[token as usize]).filter(|&debut| debut < horizon)
+            } else {
+                let children = self.forest.children(start, len, horizon);
+                let mut candidates = std::iter::once(start).chain(children);
+                candidates.find(|&start| text.at(start + len) == token)
+            };
+            let Some(start) = next else { break };
+            found = Span::between(start, start + len + 1);
+        }
+        found
+    }
+}
+
+fn link_positions(text: &Text, control: &Control) -> Result<Vec<Link>> {
+    let mut links = vec![Link::default(); text.len() as usize];
+    for sample in text.originals() {
+        for position in sample.start..sample.end() {
+            links[position as usize].len = (sample.end() - position) as u16;
+        }
+    }
+    let part = |position: u32, other: u32, mut common: u32| {
+        let mut next = text.at(position + common);
+        while next != GAP && next == text.at(other + common) {
+            common += 1;
+            next = text.at(position + common);
+        }
+        Parting { common, next }
+    };
+    let (positions, starts) = positions_by_token(text);
+    control.begin("indexing samples", positions.len());
+    let (mut linker, mut count, mut done) = (Linker::default(), 0, 0);
+    // The count is checked as it grows, so that far too many substrings are refused early.
+    let mut link = |position: u32, parent: u32, seen: u16| {
+        let link = &mut links[position as usize];
+        (link.parent, link.seen) = (parent, seen);
+        count += u64::from(link.len - seen);
+        if count > limits::SUBSTRINGS {
+            return Err(limits::too_many_substrings());
+        }
+        done += 1;
+        control.reach(done)
+    };
+    for bounds in starts.windows(2) {
+        let positions = &positions[bounds[0] as usize..bounds[1] as usize];
+        link(positions[0], 0, 0)?;
+        linker.run(positions.iter().copied(), part, &mut link)?;
+    }
+    Ok(links)
+}
+
+/// The positions of the first token, then of the second and so on, and where each list starts.
+fn positions_by_token(text: &Text) -> (Vec<u32>, Vec<u32>) {
+    let tokens = (0..text.len()).map(|position| (position, text.at(position)));
+    let tokens = tokens.filter(|&(_, token)| token != GAP);
+    group_by_key(text.debuts().len(), tokens)
+}

@@ -7,11 +7,13 @@ use super::{Error, Result};
 
 /// A handle shared between some work and whoever waits for it. Clones share one state.
 #[derive(Clone, Debug, Default)]
-pub struct Control(Arc<State>);
+pub struct Control {
+    cancelled: Arc<AtomicBool>,
+    report: Arc<Report>,
+}
 
 #[derive(Debug, Default)]
-struct State {
-    cancelled: AtomicBool,
+struct Report {
     done: AtomicU64,
     stage: Mutex<(&'static str, u64)>,
 }
@@ -28,15 +30,24 @@ pub struct Progress {
 }
 
 impl Control {
+    /// A handle for a part of the work: cancelled along with this one, but with a progress of
+    /// its own that does not hide that of the whole.
+    pub fn quiet(&self) -> Self {
+        Self {
+            cancelled: self.cancelled.clone(),
+            report: Arc::default(),
+        }
+    }
+
     /// Asks the work to stop at its next [`check`](Self::check).
     pub fn cancel(&self) {
-        self.0.cancelled.store(true, Relaxed);
+        self.cancelled.store(true, Relaxed);
     }
 
     /// Fails with [`Error::Interrupted`] once cancelled. Cheap enough for inner loops.
     #[inline]
     pub fn check(&self) -> Result<()> {
-        if self.0.cancelled.load(Relaxed) {
+        if self.cancelled.load(Relaxed) {
             return Err(Error::Interrupted);
         }
         Ok(())
@@ -44,23 +55,31 @@ impl Control {
 
     /// Starts a stage of `total` steps; 0 means unknown.
     pub fn begin(&self, stage: &'static str, total: usize) {
-        *self.0.stage.lock().unwrap_or_else(PoisonError::into_inner) = (stage, total as u64);
-        self.0.done.store(0, Relaxed);
+        *self
+            .report
+            .stage
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner) = (stage, total as u64);
+        self.report.done.store(0, Relaxed);
     }
 
     /// Reports `done` steps of the current stage, then does a [`check`](Self::check).
     #[inline]
     pub fn reach(&self, done: usize) -> Result<()> {
-        self.0.done.store(done as u64, Relaxed);
+        self.report.done.store(done as u64, Relaxed);
         self.check()
     }
 
     /// The latest report.
     pub fn progress(&self) -> Progress {
-        let (stage, total) = *self.0.stage.lock().unwrap_or_else(PoisonError::into_inner);
+        let (stage, total) = *self
+            .report
+            .stage
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         Progress {
             stage,
-            done: self.0.done.load(Relaxed),
+            done: self.report.done.load(Relaxed),
             total,
         }
     }

@@ -28,6 +28,14 @@ impl Kind for GraphGrammar {
         sample.edge_count()
     }
 
+    fn symbols(body: &Self::Body) -> usize {
+        body.edges.len() + body.calls.len()
+    }
+
+    fn rank(body: &Self::Body) -> usize {
+        body.rank
+    }
+
     fn refusals(_: &[Graph], _: &Settings, _: &Control) -> Result<Vec<(usize, String)>> {
         Ok(Vec::new())
     }

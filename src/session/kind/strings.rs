@@ -27,6 +27,14 @@ impl Kind for StringGrammar {
         tokens(settings).spans(sample).count()
     }
 
+    fn symbols(body: &Self::Body) -> usize {
+        body.len()
+    }
+
+    fn rank(_: &Self::Body) -> usize {
+        0
+    }
+
     fn refusals(_: &[String], _: &Settings, _: &Control) -> Result<Vec<(usize, String)>> {
         Ok(Vec::new())
     }

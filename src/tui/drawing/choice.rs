@@ -1,0 +1,56 @@
+//! Choosing among the pictures of a figure.
+
+use itertools::Itertools;
+
+use super::geometry::{Point, point};
+use super::layout::plans;
+use super::paint::{Picture, paint};
+use super::part::{Part, Parts};
+use super::{Drawing, Figure};
+
+/// The blank cells between the parts of a figure.
+const APART: Point = point(4, 1);
+
+pub fn draw(figure: &Figure, room: Point, variant: usize) -> Drawing {
+    let Parts {
+        parts,
+        hidden_vertices,
+        mut hidden_edges,
+    } = Parts::new(figure, room);
+    let arrange = |tight| {
+        let drawings = parts.iter().map(|part| choose(part, room, tight, variant));
+        shelve(drawings, room.x)
+    };
+    let mut drawing = arrange(figure.tight);
+    if parts.len() > 1 && !figure.tight && drawing.overflow(room) > 0 {
+        drawing = arrange(true);
+    }
+    drawing.undrawn.append(&mut hidden_edges);
+    drawing.hidden_vertices = hidden_vertices;
+    drawing
+}
+
+fn choose(part: &Part, room: Point, tight: bool, variant: usize) -> Drawing {
+    let pictures = plans(part, room).map(|plan| paint(part, &plan, room, tight));
+    let mut pictures = pictures
+        .take_while_inclusive(|picture| variant > 0 || picture.flaws > 0)
+        .sorted_by_key(|picture| picture.flaws)
+        .map(|Picture { drawing, .. }| drawing)
+        .unique_by(Drawing::to_string)
+        .collect_vec();
+    pictures.swap_remove(variant % pictures.len())
+}
+
+/// Sets drawings side by side, in as many rows as they need.
+fn shelve(drawings: impl Iterator<Item = Drawing>, width: i32) -> Drawing {
+    let (mut all, mut at) = (Drawing::default(), Point::default());
+    for drawing in drawings {
+        if at.x > 0 && at.x + drawing.extent.x > width {
+            at = point(0, all.extent.y + APART.y);
+        }
+        let next = at.x + drawing.extent.x + APART.x;
+        all.paste(drawing, at);
+        at.x = next;
+    }
+    all
+}

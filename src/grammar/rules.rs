@@ -102,8 +102,13 @@ impl<B: Body> Rules<B> {
                 self.bodies.push(bodies);
             }
         }
+        self.redirect(|used| numbers[used.index()]);
+    }
+
+    /// Replaces each nonterminal in each body by another.
+    pub fn redirect(&mut self, new: impl Fn(Nonterminal) -> Nonterminal) {
         for body in self.bodies.iter_mut().flatten() {
-            body.renumber(|used| numbers[used.index()]);
+            body.renumber(&new);
         }
     }
 

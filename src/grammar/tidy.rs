@@ -109,11 +109,7 @@ impl<B: Body> Rules<B> {
             }
             leaders = refined;
         }
-        for head in self.nonterminals() {
-            for body in self.bodies_mut(head) {
-                body.renumber(|used| leaders[used.index()]);
-            }
-        }
+        self.redirect(|used| leaders[used.index()]);
         self.prune();
         self.dedup();
     }

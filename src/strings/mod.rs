@@ -9,6 +9,7 @@ pub(crate) mod spelling;
 #[cfg(test)]
 pub(crate) mod tests;
 pub(crate) mod tokens;
+mod transform;
 
 pub use grammar::{CharClass, StringGrammar, Symbol};
 pub use parser::StringParser;

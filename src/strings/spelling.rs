@@ -1,5 +1,6 @@
 //! How names, terminals and classes are spelled in a grammar file.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 use unicode_normalization::char::is_combining_mark;
@@ -26,6 +27,21 @@ pub fn continues_name(c: char) -> bool {
 /// Whether a character would break a line, or act on a terminal, if it were printed.
 pub fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+/// The text with each unprintable character as an escape.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_unprintable) {
+        return text.into();
+    }
+    let spell = |c| {
+        if is_unprintable(c) {
+            escape(c, "")
+        } else {
+            c.into()
+        }
+    };
+    text.chars().map(spell).collect()
 }
 
 /// The text between quotes that it does not hold, as NLTK has it: there are no escapes.

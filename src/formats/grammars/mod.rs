@@ -11,11 +11,15 @@
 //! # Ok::<(), subgram::Error>(())
 //! ```
 
+pub mod components;
+mod drawing;
+mod exports;
 mod header;
 mod names;
 mod notation;
 mod reader;
 mod text;
+pub mod trees;
 
 pub use notation::{Format, Notation};
 

@@ -6,9 +6,12 @@ use std::path::Path;
 
 use itertools::Itertools;
 
+use super::exports::{ebnf, fuzzingbook, gbnf, json, lark, latex, nltk, picture};
 use super::header::Header;
+use super::text::Wrap;
 use super::{names, text};
 use crate::grammar::{Language, Nonterminal};
+use crate::graphs::{Call, GraphBody, GraphGrammar};
 use crate::model::{Error, Result};
 use crate::strings::{StringGrammar, Symbol, spelling};
 
@@ -75,6 +78,13 @@ pub trait Notation: Language {
     /// Writes the grammar. If the notation cannot express it, nothing is written.
     fn write(&self, format: Format, out: &mut dyn Write) -> Result<()>;
 
+    /// A body that uses `head` and nothing else, and so derives nothing as its only rule.
+    fn circle(&self, head: Nonterminal) -> Self::Body;
+
+    /// What hangs below a rule in a drawn tree: the text of a leaf, or `None` for the subtree of
+    /// each nonterminal.
+    fn children(&self, body: &Self::Body) -> Vec<Option<String>>;
+
     /// The grammar as text.
     fn export(&self, format: Format) -> Result<String> {
         let mut bytes = Vec::new();
@@ -84,18 +94,94 @@ pub trait Notation: Language {
 }
 
 impl Notation for StringGrammar {
-    const FORMATS: &[Format] = &[Format::Text, Format::Raw];
+    const FORMATS: &[Format] = &[
+        Format::Text,
+        Format::Raw,
+        Format::Nltk,
+        Format::Lark,
+        Format::Ebnf,
+        Format::Gbnf,
+        Format::Fuzzingbook,
+        Format::Latex,
+        Format::Json,
+    ];
 
     fn write(&self, format: Format, out: &mut dyn Write) -> Result<()> {
         let header = Header {
             tokens: Some(self.tokens),
         };
-        let grammar = writable(self, |head| vec![Symbol::Nonterminal(head)]);
+        let grammar = &*writable(self);
         match format {
-            Format::Text => text::grouped(&*grammar, header, " \\", out).map_err(output),
-            Format::Raw => text::rule_by_rule(&*grammar, header, out).map_err(output),
-            _ => Err(unsuited::<Self>(format, "string")),
+            Format::Text => text::grouped(grammar, header, Wrap::Backslash, out).map_err(output),
+            Format::Raw => text::rule_by_rule(grammar, header, out).map_err(output),
+            Format::Nltk => nltk::write(grammar, out),
+            Format::Lark => lark::write(grammar, out),
+            Format::Ebnf => ebnf::write(grammar, out),
+            Format::Gbnf => gbnf::write(grammar, out),
+            Format::Fuzzingbook => fuzzingbook::write(grammar, out),
+            Format::Latex => latex::strings(grammar, out).map_err(output),
+            Format::Json => json::strings(grammar, out).map_err(output),
+            Format::Dot => Err(unsuited::<Self>(format, "string")),
         }
+    }
+
+    fn circle(&self, head: Nonterminal) -> Self::Body {
+        vec![Symbol::Nonterminal(head)]
+    }
+
+    fn children(&self, body: &Self::Body) -> Vec<Option<String>> {
+        let child = |symbol: &Symbol| match symbol {
+            Symbol::Nonterminal(_) => None,
+            Symbol::Terminal(text) => Some(text.to_string()),
+            Symbol::Class(class) => Some(spelling::class(class)),
+        };
+        body.iter().map(child).collect()
+    }
+}
+
+impl Notation for GraphGrammar {
+    const FORMATS: &[Format] = &[
+        Format::Text,
+        Format::Raw,
+        Format::Latex,
+        Format::Json,
+        Format::Dot,
+    ];
+
+    fn write(&self, format: Format, out: &mut dyn Write) -> Result<()> {
+        let header = Header::default();
+        let grammar = &*writable(self);
+        let written = match format {
+            Format::Text => text::grouped(grammar, header, Wrap::BarFirst, out),
+            Format::Raw => text::rule_by_rule(grammar, header, out),
+            Format::Latex => latex::graphs(grammar, out),
+            Format::Json => json::graphs(grammar, out),
+            Format::Dot => picture::write(grammar, out),
+            _ => return Err(unsuited::<Self>(format, "graph")),
+        };
+        written.map_err(output)
+    }
+
+    fn circle(&self, nonterminal: Nonterminal) -> GraphBody {
+        let mut calls = self.rules.iter().flat_map(|(_, body)| &body.calls);
+        let used = calls.find(|call| call.nonterminal == nonterminal);
+        let rank = used.map_or(0, |call| call.arguments.len());
+        let arguments = (0..rank).collect();
+        GraphBody {
+            rank,
+            calls: vec![Call {
+                nonterminal,
+                arguments,
+            }],
+            ..GraphBody::default()
+        }
+    }
+
+    fn children(&self, body: &GraphBody) -> Vec<Option<String>> {
+        let subtrees = body.calls.iter().map(|_| None);
+        std::iter::once(Some(self.body_text(body)))
+            .chain(subtrees)
+            .collect()
     }
 }
 
@@ -113,21 +199,23 @@ fn unsuited<L: Notation>(format: Format, kind: &str) -> Error {
 }
 
 /// The same grammar with a start, a rule for each nonterminal, and names that can be read again.
-/// `circle` gives a body that only uses its own head, and so derives nothing.
-fn writable<L: Language>(grammar: &L, circle: impl Fn(Nonterminal) -> L::Body) -> Cow<'_, L> {
-    let rules = grammar.rules();
-    let mut grammar = Cow::Borrowed(grammar);
+pub(super) fn writable<L: Notation>(original: &L) -> Cow<'_, L> {
+    let rules = original.rules();
+    let mut grammar = Cow::Borrowed(original);
     if rules.nonterminals().len() == 0 {
         let rules = grammar.to_mut().rules_mut();
         let start = rules.declare("S");
-        rules.add(start, circle(start));
+        rules.add(start, original.circle(start));
     }
     for head in rules.undefined() {
-        grammar.to_mut().rules_mut().add(head, circle(head));
+        grammar
+            .to_mut()
+            .rules_mut()
+            .add(head, original.circle(head));
     }
     let mut names = rules.nonterminals().map(|head| rules.name(head));
     if !names.clone().all(spelling::is_name) || !names.all_unique() {
-        names::respell(grammar.to_mut().rules_mut(), |name| {
+        names::respell(grammar.to_mut().rules_mut(), &[], |name| {
             names::restrict(
                 name,
                 spelling::continues_name,

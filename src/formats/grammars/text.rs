@@ -10,11 +10,22 @@ use crate::grammar::Language;
 /// A line of alternatives is broken before it passes this column.
 const WIDTH: usize = 100;
 
-/// Each nonterminal with all its alternatives. `wrap` ends a line that the next one continues.
+/// How a notation goes on with a rule on the next line.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wrap {
+    /// A backslash ends the line, and the bar begins the next.
+    Backslash,
+    /// The bar begins the next line.
+    BarFirst,
+    /// The bar ends the line.
+    BarLast,
+}
+
+/// Each nonterminal with all its alternatives.
 pub fn grouped<L: Language>(
     grammar: &L,
     header: Header,
-    wrap: &str,
+    wrap: Wrap,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     writeln!(out, "# {header}")?;
@@ -52,7 +63,7 @@ pub fn rule_by_rule<L: Language>(
 pub fn alternatives(
     opening: &str,
     bodies: impl Iterator<Item = String>,
-    wrap: &str,
+    wrap: Wrap,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let indent = opening.width().saturating_sub(1).min(WIDTH / 4);
@@ -60,8 +71,12 @@ pub fn alternatives(
     write!(out, "{opening}")?;
     for (index, body) in bodies.enumerate() {
         let width = body.width();
-        if index > 0 && column + width + 3 + wrap.len() > WIDTH && !body.is_empty() {
-            write!(out, "{wrap}\n{:indent$}|", "")?;
+        if index > 0 && column + width + 5 > WIDTH && !body.is_empty() {
+            match wrap {
+                Wrap::Backslash => write!(out, " \\\n{:indent$}|", "")?,
+                Wrap::BarFirst => write!(out, "\n{:indent$}|", "")?,
+                Wrap::BarLast => write!(out, " |\n{:indent$} ", "")?,
+            }
             column = indent + 1;
         } else if index > 0 {
             write!(out, " |")?;

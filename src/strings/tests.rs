@@ -7,8 +7,8 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use super::{CharClass, StringGrammar, Symbol, Tokens};
-use crate::grammar::{Derivation, Language, Nonterminal, Parser, Rules, Sampling};
-use crate::model::Control;
+use crate::grammar::{Analysis, Body, Derivation, Language, Nonterminal, Parser, Rules, Sampling};
+use crate::model::{Control, Error};
 
 /// A small grammar over `a` and `b`, with empty, unit, cyclic and useless rules.
 pub fn random_grammar(rng: &mut Rng) -> StringGrammar {
@@ -215,4 +215,124 @@ fn lexemes_split_again_as_they_were_joined() {
     }
     let text = "if x<=f(1, 'a')";
     assert_eq!(Tokens::Lexical.join(Tokens::Lexical.split(text)), text);
+}
+
+#[test]
+fn empty_rules_and_left_recursion_can_be_removed() {
+    let mut rng = Rng::with_seed(6);
+    for _ in 0..500 {
+        let mut grammar = random_grammar(&mut rng).by_tokens();
+        let doubled = grammar.rules.bodies(Nonterminal::START).concat();
+        grammar.rules.add(Nonterminal::START, doubled);
+        let expected = members(&grammar, 5);
+
+        let mut solid = grammar.clone();
+        solid.rules.remove_empty_rules();
+        assert_eq!(members(&solid, 5), expected, "{grammar:?}");
+        let is_empty = |head| solid.rules.bodies(head).contains(&Vec::new());
+        assert!(!solid.rules.iter().any(|(_, body)| body.nonterminals().any(is_empty)));
+
+        grammar.rules.remove_left_recursion().unwrap();
+        assert_eq!(members(&grammar, 5), expected);
+        assert!(!is_left_recursive(&grammar.rules), "{grammar:?}");
+    }
+}
+
+fn is_left_recursive(rules: &Rules<Vec<Symbol>>) -> bool {
+    let nullable = rules.deriving(|body| body.nonterminals().count() == body.len());
+    let mut corners = Vec::new();
+    for (head, body) in rules.iter() {
+        for symbol in body {
+            let Symbol::Nonterminal(used) = symbol else { break };
+            corners.push((head.0, used.0));
+            if !nullable[used.index()] {
+                break;
+            }
+        }
+    }
+    petgraph::algo::is_cyclic_directed(&petgraph::graph::DiGraph::<(), ()>::from_edges(corners))
+}
+
+fn grammar(text: &str) -> StringGrammar {
+    crate::formats::grammars::read_strings("g", text, None).unwrap()
+}
+
+fn analysis(grammar_text: &str, sample: &str) -> String {
+    let parser = grammar(grammar_text).parser();
+    match parser.analyse(&sample.to_owned(), usize::MAX, &Control::default()).unwrap() {
+        Analysis::Derived { trees, .. } => format!("{trees} trees"),
+        Analysis::Rejected(reason) => reason,
+    }
+}
+
+#[test]
+fn huge_numbers_of_trees_are_exact_or_bounded() {
+    let pairs = "S -> S S | 'a'";
+    assert_eq!(analysis(pairs, &"a".repeat(40)), "680425371729975800390 trees");
+    assert_eq!(analysis(pairs, &"a".repeat(300)), "more than 10^38 trees");
+    assert_eq!(analysis("S -> S | 'a'", "a"), "more than 1 trees");
+}
+
+#[test]
+fn deep_trees_need_no_stack() {
+    for text in ["S -> 'a' S | 'a'", "S -> S 'a' |", "S -> 'a' T E | 'a'\nT -> S\nE ->"] {
+        assert_eq!(analysis(text, &"a".repeat(10_000)), "1 trees");
+    }
+}
+
+#[test]
+fn a_no_has_a_reason() {
+    let pets = "S -> Np V\nNp -> 'the' N\nN -> 'cat' | 'fox' | A N\nA -> 'big'\nV -> 'runs'";
+    assert_eq!(analysis(pets, "the cow runs"), "\"cow\" is in no rule");
+    assert_eq!(analysis(pets, "the fox big runs"), "no rule joins Np(the fox) A(big) V(runs)");
+    assert_eq!(analysis(pets, "the"), "ends too early: expected 'cat', 'fox' or 'big'");
+    let sums = "S -> S '+' D | D\nD -> '0' | '1' | '2' | '3' | '4' | '5'";
+    assert_eq!(analysis(sums, "1+22"), "stops at token 4, \"2\": expected '+' or the end");
+    assert_eq!(analysis(sums, "+"), "stops at token 1, \"+\": expected '0', '1', '2', '3' or 2 more");
+    assert_eq!(analysis("S -> S", ""), "the grammar derives nothing");
+}
+
+#[test]
+fn random_members_vary_in_size_and_follow_the_seed() {
+    let sums = grammar("S -> '(' S '+' S ')' | [0-9]");
+    let generate = |seed| sums.generate(100, Sampling::Random(seed), &Control::default()).unwrap();
+    assert!(generate(1).iter().map(String::len).unique().count() >= 6);
+    assert_eq!(generate(1), generate(1));
+    assert_ne!(generate(1), generate(2));
+}
+
+#[test]
+fn members_that_no_text_spells_are_left_out() {
+    let accents = grammar("# subgram 1, tokens: chars\nS -> 'e' '\u{301}' | 'e'");
+    let members = accents.generate(9, Sampling::Shortest, &Control::default());
+    assert_eq!(members.unwrap(), ["e"]);
+}
+
+#[test]
+fn members_too_long_to_hold_are_refused() {
+    let doublings = (0..60).map(|n| format!("N{n} -> N{0} N{0}\n", n + 1)).join("");
+    let mut huge = grammar(&format!("{doublings}N60 -> 'a' | 'b'"));
+    for sampling in [Sampling::Shortest, Sampling::Random(0)] {
+        let result = huge.generate(1, sampling, &Control::default());
+        assert!(matches!(result, Err(Error::Limit(_))));
+    }
+    huge.rules.tidy();
+    assert!(huge.rules.iter().all(|(_, body)| body.len() <= 64));
+}
+
+#[test]
+fn tidying_inlines_and_joins() {
+    let mut twins = grammar("S -> A B | U\nA -> X A | 'c'\nB -> 'a' B | 'c'\nX -> 'a'\nU -> U");
+    twins.rules.tidy();
+    assert_eq!(twins, grammar("S -> A A\nA -> 'a' A | 'c'"));
+}
+
+#[test]
+fn cancelled_work_stops() {
+    let (pairs, control) = (grammar("S -> S S | 'a'"), Control::default());
+    control.cancel();
+    let verdict = pairs.parser().accepts(&"aa".to_owned(), &control);
+    assert!(matches!(verdict, Err(Error::Interrupted)));
+    let members = pairs.generate(2, Sampling::Shortest, &control);
+    assert!(matches!(members, Err(Error::Interrupted)));
 }

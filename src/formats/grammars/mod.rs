@@ -18,6 +18,8 @@ mod header;
 mod names;
 mod notation;
 mod reader;
+#[cfg(test)]
+mod tests;
 mod text;
 pub mod trees;
 

@@ -230,7 +230,12 @@ fn empty_rules_and_left_recursion_can_be_removed() {
         solid.rules.remove_empty_rules();
         assert_eq!(members(&solid, 5), expected, "{grammar:?}");
         let is_empty = |head| solid.rules.bodies(head).contains(&Vec::new());
-        assert!(!solid.rules.iter().any(|(_, body)| body.nonterminals().any(is_empty)));
+        assert!(
+            !solid
+                .rules
+                .iter()
+                .any(|(_, body)| body.nonterminals().any(is_empty))
+        );
 
         grammar.rules.remove_left_recursion().unwrap();
         assert_eq!(members(&grammar, 5), expected);
@@ -243,7 +248,9 @@ fn is_left_recursive(rules: &Rules<Vec<Symbol>>) -> bool {
     let mut corners = Vec::new();
     for (head, body) in rules.iter() {
         for symbol in body {
-            let Symbol::Nonterminal(used) = symbol else { break };
+            let Symbol::Nonterminal(used) = symbol else {
+                break;
+            };
             corners.push((head.0, used.0));
             if !nullable[used.index()] {
                 break;
@@ -259,7 +266,10 @@ fn grammar(text: &str) -> StringGrammar {
 
 fn analysis(grammar_text: &str, sample: &str) -> String {
     let parser = grammar(grammar_text).parser();
-    match parser.analyse(&sample.to_owned(), usize::MAX, &Control::default()).unwrap() {
+    match parser
+        .analyse(&sample.to_owned(), usize::MAX, &Control::default())
+        .unwrap()
+    {
         Analysis::Derived { trees, .. } => format!("{trees} trees"),
         Analysis::Rejected(reason) => reason,
     }
@@ -268,14 +278,21 @@ fn analysis(grammar_text: &str, sample: &str) -> String {
 #[test]
 fn huge_numbers_of_trees_are_exact_or_bounded() {
     let pairs = "S -> S S | 'a'";
-    assert_eq!(analysis(pairs, &"a".repeat(40)), "680425371729975800390 trees");
+    assert_eq!(
+        analysis(pairs, &"a".repeat(40)),
+        "680425371729975800390 trees"
+    );
     assert_eq!(analysis(pairs, &"a".repeat(300)), "more than 10^38 trees");
     assert_eq!(analysis("S -> S | 'a'", "a"), "more than 1 trees");
 }
 
 #[test]
 fn deep_trees_need_no_stack() {
-    for text in ["S -> 'a' S | 'a'", "S -> S 'a' |", "S -> 'a' T E | 'a'\nT -> S\nE ->"] {
+    for text in [
+        "S -> 'a' S | 'a'",
+        "S -> S 'a' |",
+        "S -> 'a' T E | 'a'\nT -> S\nE ->",
+    ] {
         assert_eq!(analysis(text, &"a".repeat(10_000)), "1 trees");
     }
 }
@@ -284,18 +301,33 @@ fn deep_trees_need_no_stack() {
 fn a_no_has_a_reason() {
     let pets = "S -> Np V\nNp -> 'the' N\nN -> 'cat' | 'fox' | A N\nA -> 'big'\nV -> 'runs'";
     assert_eq!(analysis(pets, "the cow runs"), "\"cow\" is in no rule");
-    assert_eq!(analysis(pets, "the fox big runs"), "no rule joins Np(the fox) A(big) V(runs)");
-    assert_eq!(analysis(pets, "the"), "ends too early: expected 'cat', 'fox' or 'big'");
+    assert_eq!(
+        analysis(pets, "the fox big runs"),
+        "no rule joins Np(the fox) A(big) V(runs)"
+    );
+    assert_eq!(
+        analysis(pets, "the"),
+        "ends too early: expected 'cat', 'fox' or 'big'"
+    );
     let sums = "S -> S '+' D | D\nD -> '0' | '1' | '2' | '3' | '4' | '5'";
-    assert_eq!(analysis(sums, "1+22"), "stops at token 4, \"2\": expected '+' or the end");
-    assert_eq!(analysis(sums, "+"), "stops at token 1, \"+\": expected '0', '1', '2', '3' or 2 more");
+    assert_eq!(
+        analysis(sums, "1+22"),
+        "stops at token 4, \"2\": expected '+' or the end"
+    );
+    assert_eq!(
+        analysis(sums, "+"),
+        "stops at token 1, \"+\": expected '0', '1', '2', '3' or 2 more"
+    );
     assert_eq!(analysis("S -> S", ""), "the grammar derives nothing");
 }
 
 #[test]
 fn random_members_vary_in_size_and_follow_the_seed() {
     let sums = grammar("S -> '(' S '+' S ')' | [0-9]");
-    let generate = |seed| sums.generate(100, Sampling::Random(seed), &Control::default()).unwrap();
+    let generate = |seed| {
+        sums.generate(100, Sampling::Random(seed), &Control::default())
+            .unwrap()
+    };
     assert!(generate(1).iter().map(String::len).unique().count() >= 6);
     assert_eq!(generate(1), generate(1));
     assert_ne!(generate(1), generate(2));
@@ -310,7 +342,9 @@ fn members_that_no_text_spells_are_left_out() {
 
 #[test]
 fn members_too_long_to_hold_are_refused() {
-    let doublings = (0..60).map(|n| format!("N{n} -> N{0} N{0}\n", n + 1)).join("");
+    let doublings = (0..60)
+        .map(|n| format!("N{n} -> N{0} N{0}\n", n + 1))
+        .join("");
     let mut huge = grammar(&format!("{doublings}N60 -> 'a' | 'b'"));
     for sampling in [Sampling::Shortest, Sampling::Random(0)] {
         let result = huge.generate(1, sampling, &Control::default());

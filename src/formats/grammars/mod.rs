@@ -25,7 +25,10 @@ pub mod trees;
 
 pub use notation::{Format, Notation};
 
+use std::borrow::Cow;
+
 use self::header::Header;
+use super::text::unify_line_ends;
 use crate::graphs::GraphGrammar;
 use crate::model::Result;
 use crate::strings::{StringGrammar, Tokens};
@@ -41,6 +44,7 @@ pub enum AnyGrammar {
 
 /// Reads a grammar file of either kind. `name` is for messages; `tokens` overrides the header.
 pub fn read(name: &str, text: &str, tokens: Option<Tokens>) -> Result<AnyGrammar> {
+    let text = &plain(text);
     if !holds_graphs(text) {
         return read_strings(name, text, tokens).map(AnyGrammar::Strings);
     }
@@ -50,19 +54,23 @@ pub fn read(name: &str, text: &str, tokens: Option<Tokens>) -> Result<AnyGrammar
 
 /// Reads a grammar file that must be of strings.
 pub fn read_strings(name: &str, text: &str, tokens: Option<Tokens>) -> Result<StringGrammar> {
+    let text = &plain(text);
     reader::read(name, text, Header::read(name, text)?, tokens)
+}
+
+fn plain(text: &str) -> Cow<'_, str> {
+    unify_line_ends(text.trim_start_matches('\u{feff}').into())
 }
 
 /// Whether the first rule's head has ports, or its body is in braces.
 fn holds_graphs(text: &str) -> bool {
     let lines = text.lines().map(str::trim);
     let mut lines = lines.filter(|line| !line.is_empty() && !line.starts_with(['#', '/']));
-    let Some(first) = lines.next() else {
+    let Some((head, body)) = lines.find_map(|line| line.split_once("->")) else {
         return false;
     };
-    let (head, body) = first.split_once("->").unwrap_or((first, ""));
     let body = Some(body.trim()).filter(|body| !body.is_empty());
-    head.contains('(')
+    head.trim_end().ends_with(')')
         || body
             .or(lines.next())
             .is_some_and(|body| body.starts_with('{'))

@@ -18,7 +18,9 @@ fn error(text: &str) -> String {
 }
 
 fn export(text: &str, format: Format) -> String {
-    grammar(text).export(format).unwrap_or_else(|error| error.to_string())
+    grammar(text)
+        .export(format)
+        .unwrap_or_else(|error| error.to_string())
 }
 
 fn one_rule(body: Vec<Symbol>, tokens: Tokens) -> StringGrammar {
@@ -39,8 +41,15 @@ fn all_of_nltks_notation_is_read() {
 #[test]
 fn line_ends_and_a_byte_order_mark_change_nothing() {
     let text = "# subgram 1, tokens: text\nS -> 'ab' \\\n | S S\n";
-    for other in [text.replace('\n', "\r\n"), text.replace('\n', "\r"), format!("\u{feff}{text}")] {
-        assert_eq!(read("g", &other, None).unwrap(), AnyGrammar::Strings(grammar(text)));
+    for other in [
+        text.replace('\n', "\r\n"),
+        text.replace('\n', "\r"),
+        format!("\u{feff}{text}"),
+    ] {
+        assert_eq!(
+            read("g", &other, None).unwrap(),
+            AnyGrammar::Strings(grammar(text))
+        );
     }
 }
 
@@ -50,7 +59,10 @@ fn tokens_come_from_the_option_then_the_header_then_the_terminals() {
     assert_eq!(grammar("S -> 'a' 'bc'").tokens, Tokens::Words);
     let text = "# subgram 1, tokens: lexical\nS -> 'a'";
     assert_eq!(grammar(text).tokens, Tokens::Lexical);
-    assert_eq!(read_strings("g", text, Some(Tokens::Text)).unwrap().tokens, Tokens::Text);
+    assert_eq!(
+        read_strings("g", text, Some(Tokens::Text)).unwrap().tokens,
+        Tokens::Text
+    );
 }
 
 #[test]
@@ -60,33 +72,57 @@ fn a_fault_is_named_with_its_place() {
         ("S -> 'a'\nT 'b'", "g:2:3: expected `->`, found '\\''"),
         ("S->'a'", "g:1:2: put a space before `->`"),
         ("S -> 'é' 'b", "g:1:10: this quote is not closed"),
-        ("S -> 'a' \\\n  | 'b'*", "g:2:8: expected a name, a terminal in quotes or `|`, found '*'"),
+        (
+            "S -> 'a' \\\n  | 'b'*",
+            "g:2:8: expected a name, a terminal in quotes or `|`, found '*'",
+        ),
         ("S -> 'a'\n  | 'b'", "g:2:3: a line cannot start with `|`"),
-        ("S -> 'a' # one", "g:1:10: a comment needs a line of its own"),
+        (
+            "S -> 'a' # one",
+            "g:1:10: a comment needs a line of its own",
+        ),
         ("S -> 'a' [0.5]", "g:1:10: rules have no probabilities"),
         ("S -> [z-a]", "g:1:7: the range from 'z' to 'a' is empty"),
         ("S -> [a", "g:1:6: this bracket is not closed"),
         ("S -> $'\\u{d800}'", "g:1:8: unknown escape"),
         ("S -> a S | c", "g:1:6: a has no rule"),
         ("%begin S", "g:1:1: the only directive"),
-        ("# subgram 2, shape: new\nS ::= a", "g:1: the file is in format version 2"),
-        ("# subgram 2\nS -> { a -- b }", "g:1: the file is in format version 2"),
-        ("\n# subgram 1, tokens: bytes\nS -> 'a'", "g:2: unknown tokens \"bytes\""),
+        (
+            "# subgram 2, shape: new\nS ::= a",
+            "g:1: the file is in format version 2",
+        ),
+        (
+            "# subgram 2\nS -> { a -- b }",
+            "g:1: the file is in format version 2",
+        ),
+        (
+            "\n# subgram 1, tokens: bytes\nS -> 'a'",
+            "g:2: unknown tokens \"bytes\"",
+        ),
     ] {
-        assert!(error(text).starts_with(expected), "{text:?}: {}", error(text));
+        assert!(
+            error(text).starts_with(expected),
+            "{text:?}: {}",
+            error(text)
+        );
     }
 }
 
 #[test]
 fn any_terminal_and_class_is_read_as_it_was_written() {
-    let chars = "a05.'\"\\[]^-$#| \t\n\r\0\x1b\u{301}é\u{d7ff}\u{e000}\u{2028}\u{10ffff}".chars().collect_vec();
+    let chars = "a05.'\"\\[]^-$#| \t\n\r\0\x1b\u{301}é\u{d7ff}\u{e000}\u{2028}\u{10ffff}"
+        .chars()
+        .collect_vec();
     let mut rng = Rng::with_seed(1);
     for _ in 0..2000 {
         let count = rng.usize(..4);
         let mut pick = || chars[rng.usize(..chars.len())];
         let text: String = (0..count).map(|_| pick()).collect();
         let class = CharClass::new((0..count).map(|_| pick()..=pick()));
-        let body = vec![Symbol::Terminal(text.into()), Symbol::Class(Arc::new(class))];
+        let body = vec![
+            Symbol::Terminal(text.into()),
+            Symbol::Class(Arc::new(class)),
+        ];
         let written = one_rule(body, Tokens::Text);
         let text = written.export(Format::Text).unwrap();
         assert!(!text.contains(['\x1b', '\r', '\0']));
@@ -101,7 +137,9 @@ fn random_grammars_keep_their_language_in_a_file() {
         let mut written = random_grammar(&mut rng);
         written.rules.prune();
         for head in written.rules.nonterminals() {
-            written.rules.rename(head, ["N", "N2", "a b", "-", ""][rng.usize(..5)]);
+            written
+                .rules
+                .rename(head, ["N", "N2", "a b", "-", ""][rng.usize(..5)]);
         }
         for format in [Format::Text, Format::Raw, Format::Nltk] {
             let again = grammar(&written.export(format).unwrap());
@@ -112,7 +150,10 @@ fn random_grammars_keep_their_language_in_a_file() {
 
 #[test]
 fn long_lists_are_wrapped() {
-    let text = format!("Word -> {}", (0..500).map(|n| format!("'w{n}'")).join(" | "));
+    let text = format!(
+        "Word -> {}",
+        (0..500).map(|n| format!("'w{n}'")).join(" | ")
+    );
     let wrapped = export(&text, Format::Text);
     assert!(wrapped.lines().all(|line| line.len() <= 100));
     assert_eq!(grammar(&wrapped), grammar(&text));
@@ -121,7 +162,9 @@ fn long_lists_are_wrapped() {
 
 #[test]
 fn graph_grammars_are_told_apart_and_read_again() {
-    let long = (0..30).map(|n| format!("{{ a -- b [label=\"x {n}\"] }}")).join(" | ");
+    let long = (0..30)
+        .map(|n| format!("{{ a -- b [label=\"x {n}\"] }}"))
+        .join(" | ");
     let text = format!("S ->\n {{ a -- b; P(a, b) }}\nP(a, b) -> {long} | {{ a -- m; P(m, b) }}");
     let AnyGrammar::Graphs(mut graphs) = read("g", &text, None).unwrap() else {
         panic!("read as strings");
@@ -133,7 +176,10 @@ fn graph_grammars_are_told_apart_and_read_again() {
     let refusal = graphs.export(Format::Lark).unwrap_err().to_string();
     assert!(refusal.ends_with("choose from text, raw, latex, json, dot"));
     graphs.rules = Rules::default();
-    assert_eq!(graphs.export(Format::Text).unwrap(), "# subgram 1\nS -> { S() }\n");
+    assert_eq!(
+        graphs.export(Format::Text).unwrap(),
+        "# subgram 1\nS -> { S() }\n"
+    );
 }
 
 #[test]
@@ -141,13 +187,37 @@ fn what_a_notation_cannot_express_is_named() {
     let words = "S -> \"it's\" '\"x\"' '->' '#' '|'";
     assert!(export(words, Format::Nltk).ends_with(&format!("{words}\n")));
     for (text, format, expected) in [
-        (r#"S -> $'it\'s"x"'"#, Format::Nltk, r#"nltk cannot express the terminal $'it\'s"x"'"#),
-        (r"S -> $'\n'", Format::Nltk, r"nltk cannot express the terminal $'\n'"),
-        ("S -> [^a]", Format::Fuzzingbook, "fuzzingbook cannot express the terminal [^a]"),
-        (r"S -> $'\u{0}'", Format::Gbnf, r"gbnf cannot express the terminal $'\u{0}'"),
-        ("S -> S", Format::Lark, "lark cannot express a grammar that derives nothing"),
+        (
+            r#"S -> $'it\'s"x"'"#,
+            Format::Nltk,
+            r#"nltk cannot express the terminal $'it\'s"x"'"#,
+        ),
+        (
+            r"S -> $'\n'",
+            Format::Nltk,
+            r"nltk cannot express the terminal $'\n'",
+        ),
+        (
+            "S -> [^a]",
+            Format::Fuzzingbook,
+            "fuzzingbook cannot express the terminal [^a]",
+        ),
+        (
+            r"S -> $'\u{0}'",
+            Format::Gbnf,
+            r"gbnf cannot express the terminal $'\u{0}'",
+        ),
+        (
+            "S -> S",
+            Format::Lark,
+            "lark cannot express a grammar that derives nothing",
+        ),
     ] {
-        assert!(export(text, format).starts_with(expected), "{}", export(text, format));
+        assert!(
+            export(text, format).starts_with(expected),
+            "{}",
+            export(text, format)
+        );
     }
 }
 
@@ -165,19 +235,27 @@ fn exports_spell_out_the_spaces_between_words() {
 #[test]
 fn a_derivation_is_outlined_and_drawn() {
     let pairs = grammar("S -> 'a' S B | 'c'\nB -> '&'");
-    let analysis = pairs.parser().analyse(&"ac&".to_owned(), 0, &Control::default());
+    let analysis = pairs
+        .parser()
+        .analyse(&"ac&".to_owned(), 0, &Control::default());
     let Ok(Analysis::Derived { derivation, .. }) = analysis else {
         panic!("rejected");
     };
     assert_eq!(derivation.0[0].head, Nonterminal::START);
-    assert_eq!(trees::outline(&pairs, &derivation), "S -> 'a' S B\n  S -> 'c'\n  B -> '&'\n");
+    assert_eq!(
+        trees::outline(&pairs, &derivation),
+        "S -> 'a' S B\n  S -> 'c'\n  B -> '&'\n"
+    );
     let dot = trees::dot(&pairs, &derivation);
-    assert!(dot.contains("4 [label=\"B\"];\n  0 -> 4;\n  5 [label=\"&amp;\", shape=box];\n  4 -> 5;"));
+    assert!(
+        dot.contains("4 [label=\"B\"];\n  0 -> 4;\n  5 [label=\"&amp;\", shape=box];\n  4 -> 5;")
+    );
 }
 
 #[test]
 fn damaged_files_are_read_or_refused() {
-    let text = "# subgram 1, tokens: text\n%start S\nS -> 'é' S \"b\" \\\n | $'\\u{1b}\\'' [^a-z\\]] |\n";
+    let text =
+        "# subgram 1, tokens: text\n%start S\nS -> 'é' S \"b\" \\\n | $'\\u{1b}\\'' [^a-z\\]] |\n";
     let pieces = text.chars().collect_vec();
     let mut rng = Rng::with_seed(3);
     for _ in 0..5000 {

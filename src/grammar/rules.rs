@@ -22,6 +22,11 @@ pub trait Body: Clone + Debug + Eq + Hash + Send + Sync {
     /// The nonterminals that the body uses, in order, with repeats.
     fn nonterminals(&self) -> impl Iterator<Item = Nonterminal>;
 
+    /// The number of symbols, or of edges and holes.
+    fn size(&self) -> usize {
+        self.nonterminals().count()
+    }
+
     /// Replaces each nonterminal by another.
     fn renumber(&mut self, new: impl Fn(Nonterminal) -> Nonterminal);
 

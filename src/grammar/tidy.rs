@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Body, Lists, Nonterminal, Rules};
 
-/// A nonterminal that is used twice stays if more rules than this were inlined into it:
+/// A nonterminal that is used twice stays if its one body is larger than this:
 /// otherwise `A -> B B`, `B -> C C`, … would double the grammar at each step.
 const MOST_COPIED: usize = 32;
 
@@ -80,18 +80,14 @@ impl<B: Body> Rules<B> {
         let mut order = self.bottom_up(|_| true);
         order.retain(|&head| single(head));
 
-        // How many rules an inlined body was made of; 0 for a nonterminal that stays.
-        let mut weights = vec![0; count];
+        let mut inlined = vec![false; count];
         for head in order {
-            let used = self.bodies(head)[0].nonterminals();
-            let weight = 1 + used.map(|used| weights[used.index()]).sum::<usize>();
-            if uses[head.index()] == 1 || weight <= MOST_COPIED {
-                self.expand(head, &weights);
-                weights[head.index()] = weight;
-            }
+            self.expand(head, &inlined);
+            let small = self.bodies(head)[0].size() <= MOST_COPIED;
+            inlined[head.index()] = small || uses[head.index()] == 1;
         }
         for head in self.nonterminals() {
-            self.expand(head, &weights);
+            self.expand(head, &inlined);
         }
         self.prune();
         self.dedup();
@@ -133,13 +129,13 @@ impl<B: Body> Rules<B> {
             .collect()
     }
 
-    /// Puts the bodies of the nonterminals that have a weight into the rules of `head`.
-    fn expand(&mut self, head: Nonterminal, weights: &[usize]) {
+    /// Puts the bodies of the inlined nonterminals into the rules of `head`.
+    fn expand(&mut self, head: Nonterminal, inlined: &[bool]) {
         let mut bodies = std::mem::take(self.bodies_mut(head));
         for body in &mut bodies {
             let uses = body.nonterminals().enumerate().collect_vec();
             for &(nth, used) in uses.iter().rev() {
-                if weights[used.index()] > 0 {
+                if inlined[used.index()] {
                     *body = body.substitute(nth, &self.bodies(used)[0]);
                 }
             }

@@ -138,6 +138,10 @@ impl Body for Vec<Symbol> {
         })
     }
 
+    fn size(&self) -> usize {
+        self.len()
+    }
+
     fn renumber(&mut self, new: impl Fn(Nonterminal) -> Nonterminal) {
         for symbol in self {
             if let Symbol::Nonterminal(nonterminal) = symbol {

@@ -1,0 +1,296 @@
+//! Shortening a body: finding the parts of it that a draft derives, and putting holes there.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+use smallvec::SmallVec;
+
+use super::draft::{Draft, Name, Rule, item_cost};
+use super::shape::{Item, Kind, NONE, Shape, Table, Vertex};
+use super::store::Store;
+
+/// Items are sets of bits here, so larger bodies are left as they are.
+pub const MAX_ITEMS: usize = 64;
+const MAX_SPANS: usize = 300;
+const MAX_WORK: usize = 30_000;
+/// How many of the best spans are tried together.
+const COMBINED: usize = 14;
+/// How many foldings are kept with one hole, with two, and so on.
+const KEPT: [usize; 4] = [3, 3, 2, 1];
+
+/// Some items of the host, and the one item that can stand for them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Span {
+    item: Item,
+    covers: u64,
+}
+
+/// Disjoint spans, and the cost that folding them saves.
+#[derive(Clone, Default)]
+struct Choice {
+    spans: SmallVec<[Span; 4]>,
+    covers: u64,
+    gain: isize,
+}
+
+/// Every part of a host that a draft derives, found from the bottom up.
+pub struct Chart<'a> {
+    host: &'a Shape,
+    /// For each vertex, the items at it.
+    incident: Table<u64>,
+    /// The host's own items, then what has been derived.
+    spans: Vec<Span>,
+    own: usize,
+    work: usize,
+}
+
+impl<'a> Chart<'a> {
+    pub fn new(store: &mut Store, draft: &Draft, host: &'a Shape) -> Self {
+        let mut chart = Self {
+            host,
+            incident: host.table(0),
+            spans: Vec::new(),
+            own: 0,
+            work: 40,
+        };
+        if host.size() > MAX_ITEMS {
+            return chart;
+        }
+        for (index, item) in host.items.iter().enumerate() {
+            item.ends()
+                .iter()
+                .for_each(|&end| chart.incident[end as usize] |= 1 << index);
+            chart.spans.extend(item.orientations().map(|item| Span {
+                item,
+                covers: 1 << index,
+            }));
+        }
+        chart.own = chart.spans.len();
+        let small = draft
+            .rules()
+            .iter()
+            .filter(|rule| store[rule.skeleton].size() <= host.size());
+        let bodies = small
+            .map(|rule| (rule.head, rule.body(store)))
+            .collect_vec();
+        let mut old = 0;
+        while old < chart.spans.len() {
+            let known = chart.spans.len();
+            for (head, body) in bodies
+                .iter()
+                .filter(|(_, b)| old == 0 || b.calls().count() > 0)
+            {
+                let mut join = Join {
+                    head: *head,
+                    body,
+                    image: body.table(NONE),
+                    old,
+                    known,
+                };
+                chart.extend(&mut join, 0, 0, false);
+            }
+            old = known;
+        }
+        store.work += chart.work;
+        chart
+    }
+
+    /// Matches the body's items from `next` on. Only a match with a `fresh` span is news.
+    fn extend(&mut self, join: &mut Join, next: usize, covers: u64, fresh: bool) {
+        let Some(wanted) = join.body.items.get(next) else {
+            return self.record(join, covers);
+        };
+        if self.work > MAX_WORK || self.spans.len() > MAX_SPANS {
+            return;
+        }
+        let end = if wanted.is_call() {
+            join.known
+        } else {
+            self.own
+        };
+        let start = if !fresh && next + 1 == join.body.size() {
+            join.old
+        } else {
+            0
+        };
+        self.work += 2 + end.saturating_sub(start) / 2;
+        for index in start..end {
+            let Span { item, covers: more } = self.spans[index];
+            if item.kind != wanted.kind || item.name != wanted.name || covers & more != 0 {
+                continue;
+            }
+            let mut placed = SmallVec::<[Vertex; 4]>::new();
+            let fits = wanted.ends().iter().zip(item.ends()).all(|(&vertex, &on)| {
+                let image = join.image[vertex as usize];
+                let inner_on_port = vertex >= join.body.rank && on < self.host.rank;
+                let free = image == NONE && !inner_on_port && !join.image.contains(&on);
+                if free {
+                    join.image[vertex as usize] = on;
+                    placed.push(vertex);
+                }
+                free || image == on
+            });
+            if fits {
+                self.extend(join, next + 1, covers | more, fresh || index >= join.old);
+            }
+            placed
+                .into_iter()
+                .for_each(|vertex| join.image[vertex as usize] = NONE);
+        }
+    }
+
+    fn record(&mut self, join: &Join, covers: u64) {
+        let (ports, inner) = join.image.split_at(join.body.rank as usize);
+        let span = Span {
+            item: Item::new(Kind::Call, join.head, ports),
+            covers,
+        };
+        self.work += 3;
+        if inner
+            .iter()
+            .all(|&on| self.incident[on as usize] & !covers == 0)
+        {
+            self.work += self.spans.len() / 4;
+            if !self.spans.contains(&span) {
+                self.spans.push(span);
+            }
+        }
+    }
+
+    fn is_whole(&self, span: &Span) -> bool {
+        span.covers.count_ones() as usize == self.host.size()
+    }
+
+    /// Whether the nonterminal derives the whole host.
+    pub fn derives(&self, head: Name) -> bool {
+        let wanted = Item::new(Kind::Call, head, self.host.ports());
+        self.spans[self.own..]
+            .iter()
+            .any(|span| span.item == wanted && self.is_whole(span))
+    }
+
+    fn gain(&self, span: &Span) -> isize {
+        let items = self
+            .host
+            .items
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| span.covers >> at & 1 == 1);
+        let closed = self
+            .incident
+            .iter()
+            .filter(|&&at| at & !span.covers == 0)
+            .count();
+        let kept = span
+            .item
+            .ends()
+            .iter()
+            .filter(|&&end| self.incident[end as usize] & !span.covers == 0);
+        let saved = items.map(|(_, item)| item_cost(item)).sum::<usize>() + closed - kept.count();
+        saved as isize - item_cost(&span.item) as isize
+    }
+
+    /// Sets of disjoint spans that may be folded in a rule for `head`, the best first.
+    fn choices(&self, head: Name) -> Vec<Choice> {
+        let circular = |span: &Span| {
+            self.is_whole(span) && (span.item.name == head || span.item.ends().is_empty())
+        };
+        let spans = self.spans[self.own..].iter().filter(|span| !circular(span));
+        let ranked = spans
+            .map(|span| (self.gain(span), *span))
+            .sorted_by_key(|it| Reverse(it.0));
+        let mut choices = vec![Choice::default()];
+        for (nth, (gain, span)) in ranked.enumerate().take(4 * COMBINED) {
+            // The lesser spans only round off the best choices.
+            for base in 0..choices.len().min(if nth < COMBINED { 60 } else { 6 }) {
+                let choice = &choices[base];
+                if choice.covers & span.covers == 0 && choice.spans.len() < KEPT.len() {
+                    let mut choice = choice.clone();
+                    choice.spans.push(span);
+                    choice.covers |= span.covers;
+                    choice.gain += gain;
+                    choices.push(choice);
+                }
+            }
+        }
+        choices.remove(0);
+        choices.sort_by_key(|choice| Reverse(choice.gain));
+        choices
+    }
+
+    fn folded(&self, store: &mut Store, head: Name, choice: &Choice) -> Option<Rule> {
+        let rest = self
+            .host
+            .items
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| choice.covers >> at & 1 == 0);
+        let items = rest
+            .map(|(_, item)| *item)
+            .chain(choice.spans.iter().map(|span| span.item));
+        Rule::new(store, head, Shape::of(self.host.ports(), items))
+    }
+
+    /// The shortest rules for `head` that derive the host, with few holes and with many.
+    pub fn foldings(&self, store: &mut Store, head: Name) -> Vec<Rule> {
+        let mut rules = Vec::new();
+        let mut room = KEPT.map(|kept| (kept, 2 * kept));
+        for choice in self.choices(head) {
+            store.work += 5;
+            let (kept, tries) = &mut room[choice.spans.len() - 1];
+            if *kept > 0 && *tries > 0 {
+                *tries -= 1;
+                if let Some(rule) = self
+                    .folded(store, head, &choice)
+                    .filter(|r| !rules.contains(r))
+                {
+                    *kept -= 1;
+                    rules.push(rule);
+                }
+            }
+        }
+        rules
+    }
+
+    /// The shortest rule for `head` that derives the host, if that saves anything.
+    pub fn shortest(&self, store: &mut Store, head: Name) -> Option<Rule> {
+        let best = self
+            .choices(head)
+            .into_iter()
+            .next()
+            .filter(|choice| choice.gain > 0)?;
+        self.folded(store, head, &best)
+    }
+}
+
+/// One body being matched. Spans before `old` were all tried in an earlier round.
+struct Join<'a> {
+    head: Name,
+    body: &'a Shape,
+    image: Table<Vertex>,
+    old: usize,
+    known: usize,
+}
+
+/// Shortens each rule with the help of the others, and drops those that they derive.
+/// The language can only grow.
+pub fn refolded(store: &mut Store, mut draft: Draft) -> Draft {
+    for rule in draft
+        .rules()
+        .iter()
+        .copied()
+        .sorted_by_key(|rule| Reverse(rule.cost()))
+    {
+        let (others, body) = (draft.without(&rule), rule.body(store));
+        if body.size() < 2 {
+            continue;
+        }
+        let chart = Chart::new(store, &others, &body);
+        if chart.derives(rule.head) {
+            draft = others;
+        } else if let Some(shorter) = chart.shortest(store, rule.head) {
+            draft = others.with([shorter]);
+        }
+    }
+    draft
+}

@@ -1,0 +1,236 @@
+//! What all known members have in common, and any other member is taken to share.
+//!
+//! A draft only has to be right about graphs that keep these habits, which lets it be short:
+//! "any tree" and the stars of degree 1, 2 and 3 together describe the trees of degree at most 3.
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::shape::{Item, Kind, Links, Shape, Table, Vertex, mix};
+
+/// A star with more parts than this is not taken apart.
+const MAX_PARTS: usize = 4096;
+
+/// A vertex's label with the labels and directions of its edges, as a hash that adds up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Star {
+    pub degree: usize,
+    tags: usize,
+    hash: u64,
+}
+
+impl Star {
+    fn of(item: &Item, nth: usize) -> Self {
+        Self {
+            degree: item.is_edge().into(),
+            tags: (item.kind == Kind::Tag).into(),
+            hash: mix(item.look(nth).into()),
+        }
+    }
+
+    fn plus(self, other: Self) -> Self {
+        Self {
+            degree: self.degree + other.degree,
+            tags: self.tags + other.tags,
+            hash: self.hash.wrapping_add(other.hash),
+        }
+    }
+}
+
+/// The stars of a shape's vertices, leaving its holes out.
+pub fn stars(shape: &Shape) -> Table<Star> {
+    let mut stars = shape.table(Star::default());
+    for item in shape.items.iter().filter(|item| !item.is_call()) {
+        for (nth, &end) in item.ends().iter().enumerate() {
+            stars[end as usize] = stars[end as usize].plus(Star::of(item, nth));
+        }
+    }
+    stars
+}
+
+/// All that the habits need to know of a fragment to judge a graph that holds it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Boundary {
+    stars: [Star; 4],
+    /// For each port, the first port that a path joins it to.
+    linked: [Vertex; 4],
+    /// A bit for each pair of ports that an edge joins.
+    adjacent: u16,
+}
+
+#[derive(Clone)]
+pub struct Habits {
+    stars: FxHashSet<Star>,
+    /// Every part of a star, unless some star has too many.
+    parts: Option<FxHashSet<Star>>,
+    degree: usize,
+    simple: bool,
+    connected: bool,
+    acyclic: bool,
+    loopless: bool,
+}
+
+impl Default for Habits {
+    fn default() -> Self {
+        Self {
+            stars: FxHashSet::default(),
+            parts: Some(FxHashSet::default()),
+            degree: 0,
+            simple: true,
+            connected: true,
+            acyclic: true,
+            loopless: true,
+        }
+    }
+}
+
+impl Habits {
+    /// The largest degree in a member.
+    pub fn degree(&self) -> usize {
+        self.degree
+    }
+
+    pub fn is_acyclic(&self) -> bool {
+        self.acyclic
+    }
+
+    pub fn is_connected(&self) -> bool {
+        self.connected
+    }
+
+    pub fn knows(&self, star: &Star) -> bool {
+        self.stars.contains(star)
+    }
+
+    /// Gives up the habits that a new member breaks. Returns whether it broke any.
+    pub fn admit(&mut self, member: &Shape) -> bool {
+        if self.allow(member) {
+            return false;
+        }
+        let (links, acyclic) = linked(member);
+        self.simple &= is_simple(member);
+        self.loopless &= !has_loop(member);
+        self.acyclic &= acyclic;
+        self.connected &= hangs_together(member, &links);
+        for (vertex, star) in stars(member).into_iter().enumerate() {
+            self.degree = self.degree.max(star.degree);
+            if self.stars.insert(star) {
+                self.parts = self.parts.take().zip(parts(member, vertex as Vertex)).map(
+                    |(mut parts, more)| {
+                        parts.extend(more);
+                        parts
+                    },
+                );
+            }
+        }
+        true
+    }
+
+    /// Whether the shape keeps the habits, or may once its holes and ports are glued.
+    pub fn allow(&self, shape: &Shape) -> bool {
+        let is_part = |star: &Star| match &self.parts {
+            Some(parts) => parts.contains(star),
+            None => star.degree <= self.degree,
+        };
+        let fits = |(star, open)| {
+            if open {
+                is_part(&star)
+            } else {
+                self.knows(&star)
+            }
+        };
+        stars_and_openness(shape).all(fits) && self.allow_structure(shape)
+    }
+
+    /// Like [`allow`](Self::allow), but one new star of at most this degree may occur.
+    pub fn nearly_allow(&self, shape: &Shape, degree: usize) -> bool {
+        let mut new = None;
+        let fits = |(star, open): (Star, bool)| {
+            let possible = star.degree <= degree && star.tags <= 1;
+            possible && (open || self.knows(&star) || *new.get_or_insert(star) == star)
+        };
+        stars_and_openness(shape).all(fits) && self.allow_structure(shape)
+    }
+
+    /// Whether the shape keeps all habits but the stars.
+    fn allow_structure(&self, shape: &Shape) -> bool {
+        let (links, acyclic) = linked(shape);
+        let has_holes = shape.calls().next().is_some();
+        (acyclic || !self.acyclic)
+            && (!self.connected || has_holes || hangs_together(shape, &links))
+            && (!self.loopless || !has_loop(shape))
+            && (!self.simple || acyclic || is_simple(shape))
+    }
+
+    pub fn boundary(&self, fragment: &Shape) -> Boundary {
+        let (stars, (links, _)) = (stars(fragment), linked(fragment));
+        let mut boundary = Boundary::default();
+        for &port in fragment.ports() {
+            boundary.stars[port as usize] = stars[port as usize];
+            if self.connected || self.acyclic {
+                boundary.linked[port as usize] = links.root(port);
+            }
+        }
+        for (low, high) in pairs(fragment).filter(|pair| self.simple && pair.1 < fragment.rank) {
+            boundary.adjacent |= 1 << (4 * low + high);
+        }
+        boundary
+    }
+}
+
+/// Each vertex's star, and whether more can come to it.
+fn stars_and_openness(shape: &Shape) -> impl Iterator<Item = (Star, bool)> {
+    let mut open = shape.table(false);
+    for &vertex in shape.calls().flat_map(Item::ends).chain(shape.ports()) {
+        open[vertex as usize] = true;
+    }
+    stars(shape).into_iter().zip(open)
+}
+
+fn parts(shape: &Shape, vertex: Vertex) -> Option<Vec<Star>> {
+    let mut parts = vec![Star::default()];
+    for item in &shape.items {
+        for nth in item.ends().iter().positions(|&end| end == vertex) {
+            let grown = parts.iter().map(|part| part.plus(Star::of(item, nth)));
+            parts = parts.iter().copied().chain(grown).unique().collect();
+            if parts.len() > MAX_PARTS {
+                return None;
+            }
+        }
+    }
+    Some(parts)
+}
+
+/// The ends of each edge, the lower first.
+fn pairs(shape: &Shape) -> impl Iterator<Item = (Vertex, Vertex)> {
+    let ends = shape
+        .items
+        .iter()
+        .filter(|item| item.is_edge())
+        .map(Item::ends);
+    ends.map(|ends| (ends[0].min(ends[1]), ends[0].max(ends[1])))
+}
+
+fn has_loop(shape: &Shape) -> bool {
+    pairs(shape).any(|(low, high)| low == high)
+}
+
+fn is_simple(shape: &Shape) -> bool {
+    let mut pairs: Table<_> = pairs(shape).collect();
+    pairs.sort_unstable();
+    pairs.windows(2).all(|two| two[0] != two[1])
+}
+
+/// Which vertices are joined by paths, and whether no edge closes a cycle.
+fn linked(shape: &Shape) -> (Links, bool) {
+    let mut links = Links::new(shape.order);
+    let closing = pairs(shape)
+        .filter(|&(low, high)| !links.join(low, high))
+        .count();
+    (links, closing == 0)
+}
+
+/// Whether each vertex has a path to a port or, with no ports, to all others.
+fn hangs_together(shape: &Shape, links: &Links) -> bool {
+    (0..shape.order).all(|vertex| links.root(vertex) < shape.rank.max(1))
+}

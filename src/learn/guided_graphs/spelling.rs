@@ -1,0 +1,196 @@
+//! Between graphs and shapes.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use super::draft::{Draft, Name, Rule, START};
+use super::shape::{Item, Kind, MAX_ORDER, Shape, Vertex};
+use super::store::Store;
+use crate::graphs::{Alphabet, Cut, Edge, Graph, Label, LabelId};
+
+/// The most edges in a graph to learn from.
+pub const MAX_EDGES: usize = 250;
+
+/// The labels of the samples as numbers. The commonest vertex label goes without saying: a
+/// vertex has a tag only if it has another label, or no edge.
+#[derive(Clone)]
+pub struct Spelling {
+    alphabet: Alphabet,
+    pub directed: bool,
+    usual: Label,
+}
+
+impl Spelling {
+    pub fn of(samples: &[Graph]) -> Self {
+        let mut alphabet = Alphabet::default();
+        let mut vertex_labels = Vec::new();
+        for graph in samples {
+            let labels = (0..graph.vertex_count()).map(|at| alphabet.intern(graph.label(at)));
+            vertex_labels.extend(labels);
+            for edge in graph.edges() {
+                alphabet.intern(&edge.label);
+            }
+        }
+        let counts = vertex_labels.into_iter().counts();
+        let usual = counts
+            .into_iter()
+            .max_by_key(|&(label, count)| (count, Reverse(label)));
+        Self {
+            usual: alphabet
+                .label(usual.map_or(LabelId::NONE, |(label, _)| label))
+                .clone(),
+            directed: samples.first().is_some_and(Graph::is_directed),
+            alphabet,
+        }
+    }
+
+    fn name(&self, label: &str) -> Option<u16> {
+        self.alphabet.get(label)?.0.try_into().ok()
+    }
+
+    fn label(&self, item: &Item) -> Label {
+        self.alphabet.label(LabelId(item.name.into())).clone()
+    }
+
+    /// The graph as a shape, unless it is too large or has what no sample has.
+    pub fn shape(&self, graph: &Graph) -> Option<Shape> {
+        let fits = graph.vertex_count() <= MAX_ORDER && graph.edge_count() <= MAX_EDGES;
+        if !fits || graph.is_directed() != self.directed {
+            return None;
+        }
+        let kind = if self.directed { Kind::Arc } else { Kind::Edge };
+        let edges = graph.edges().map(|edge| {
+            let ends = [edge.from as Vertex, edge.to as Vertex];
+            Some(Item::new(kind, self.name(&edge.label)?, &ends))
+        });
+        let order = graph.vertex_count() as u8;
+        let mut shape = Shape {
+            rank: 0,
+            order,
+            items: edges.collect::<Option<_>>()?,
+        };
+        for (vertex, degree) in shape.degrees().into_iter().enumerate() {
+            let label = graph.label(vertex);
+            if degree == 0 || *label != self.usual {
+                shape
+                    .items
+                    .push(Item::new(Kind::Tag, self.name(label)?, &[vertex as Vertex]));
+            }
+        }
+        Some(shape)
+    }
+
+    /// The graph of one vertex with the commonest label.
+    pub fn lone_vertex(&self) -> Shape {
+        Shape::of(
+            &[],
+            self.name(&self.usual)
+                .map(|name| Item::new(Kind::Tag, name, &[0])),
+        )
+    }
+
+    /// Whether [`shape`](Self::shape) could have made this shape, which has no vertex with two tags.
+    pub fn is_proper(&self, shape: &Shape) -> bool {
+        let degrees = shape.degrees();
+        let mut tags = shape.items.iter().filter(|item| item.kind == Kind::Tag);
+        tags.all(|tag| degrees[tag.ends()[0] as usize] == 1 || self.label(tag) != self.usual)
+    }
+
+    /// The label of each vertex.
+    pub fn labels(&self, shape: &Shape) -> Vec<Label> {
+        let mut labels = vec![self.usual.clone(); shape.order.into()];
+        for tag in shape.items.iter().filter(|item| item.kind == Kind::Tag) {
+            labels[tag.ends()[0] as usize] = self.label(tag);
+        }
+        labels
+    }
+
+    pub fn edges(&self, shape: &Shape) -> impl Iterator<Item = Edge> {
+        shape
+            .items
+            .iter()
+            .filter(|item| item.is_edge())
+            .map(|item| Edge {
+                from: item.ends()[0].into(),
+                to: item.ends()[1].into(),
+                label: self.label(item),
+            })
+    }
+
+    pub fn graph(&self, shape: &Shape) -> Graph {
+        let mut graph = Graph::new(self.directed);
+        for label in self.labels(shape) {
+            graph.add_vertex(label);
+        }
+        for edge in self.edges(shape) {
+            graph.add_edge(edge.from, edge.to, edge.label);
+        }
+        graph
+    }
+}
+
+/// Where the piece lies in the graph of `whole`, which is `context` with its one hole filled.
+pub fn seam(context: &Shape, whole: &Shape) -> Cut {
+    let edges = |shape: &Shape| shape.items.iter().filter(|item| item.is_edge()).count();
+    let degrees = whole.degrees();
+    let lone = whole
+        .items
+        .iter()
+        .filter(|item| item.kind == Kind::Tag)
+        .map(|tag| tag.ends()[0]);
+    let isolated = lone.filter(|&vertex| vertex >= context.order && degrees[vertex as usize] == 1);
+    Cut {
+        edges: (edges(context)..edges(whole)).collect(),
+        ports: context
+            .calls()
+            .flat_map(Item::ends)
+            .map(|&port| port.into())
+            .collect(),
+        isolated: isolated.map(usize::from).sorted().collect(),
+    }
+}
+
+/// The drafts that put these items together in any way: as trees, and in series and parallel.
+pub fn loose_drafts(store: &mut Store, items: &[Item], max_rank: usize) -> Vec<Draft> {
+    const TREE: Name = 1;
+    const LINK: Name = 2;
+    let call = |name, ends: &[Vertex]| Item::new(Kind::Call, name, ends);
+    let mut trees = vec![
+        (START, vec![call(START, &[]), call(START, &[])]),
+        (START, vec![call(TREE, &[0])]),
+        (TREE, vec![call(TREE, &[0]), call(TREE, &[0])]),
+    ];
+    let mut links = vec![
+        (TREE, vec![call(LINK, &[0, 1])]),
+        (LINK, vec![call(LINK, &[0, 2]), call(LINK, &[2, 1])]),
+        (LINK, vec![call(LINK, &[0, 1]), call(LINK, &[0, 1])]),
+        (LINK, vec![call(LINK, &[0, 1]), call(TREE, &[0])]),
+        (LINK, vec![call(LINK, &[0, 1]), call(TREE, &[1])]),
+    ];
+    for &item in items {
+        if item.ends().iter().all_equal() {
+            trees.push((TREE, vec![item.moved(|_| 0)]));
+            continue;
+        }
+        for ends in [[0, 1], [1, 0]] {
+            let edge = Item::new(item.kind, item.name, &ends);
+            links.push((LINK, vec![edge]));
+            trees.extend([(TREE, vec![edge]), (TREE, vec![edge, call(TREE, &[1])])]);
+        }
+    }
+    let is_plain =
+        |(_, items): &&(Name, Vec<Item>)| items[0].is_call() || items[0].ends().iter().all_equal();
+    links.extend(trees.iter().filter(is_plain).cloned());
+    let draft = |rules: Vec<(Name, Vec<Item>)>| {
+        let rule = |(head, items): (Name, _)| {
+            Rule::new(store, head, Shape::of(&[0, 1][..head.into()], items))
+        };
+        rules.into_iter().filter_map(rule).collect()
+    };
+    [trees, links]
+        .into_iter()
+        .take(max_rank)
+        .map(draft)
+        .collect()
+}

@@ -1,0 +1,165 @@
+//! Each shape once, under a number, and what has been worked out about it.
+//!
+//! Rival grammars share most of their bodies, and graphs most of their fragments. So the ways
+//! in which a body fits a fragment are found once, and parsing is mostly looking them up.
+
+use std::ops::{Index, Range};
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::shape::{Item, Shape};
+use super::split::Splits;
+
+/// A shape's number in the [`Store`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Id(u32);
+
+/// What a fragment shows at its ports, in 16 bits for each: which items, and how many.
+/// A nonterminal's outline covers those of all its fragments.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Outline(pub u64);
+
+impl Outline {
+    /// The low bits of a port count its items in unary.
+    const COUNT: u64 = 0b1111;
+
+    /// The outline of a shape whose holes hold fragments with these outlines.
+    pub fn of(shape: &Shape, mut holes: impl Iterator<Item = Self>) -> Self {
+        let mut ports = [(0, 0); 4];
+        for item in &shape.items {
+            let inside = item.is_call().then(|| holes.next().unwrap_or_default());
+            for (nth, &end) in item.ends().iter().enumerate() {
+                let Some((count, looks)) = ports[..shape.rank as usize].get_mut(end as usize)
+                else {
+                    continue;
+                };
+                let bits = inside.map_or_else(|| Self::alone(item, nth), |it| it.0 >> (16 * nth));
+                *count += (bits & Self::COUNT).count_ones();
+                *looks |= bits & 0xffff & !Self::COUNT;
+            }
+        }
+        let packed = ports
+            .iter()
+            .rev()
+            .map(|(count, looks)| looks | ((1 << count.min(&4)) - 1));
+        Self(packed.fold(0, |all, port| all << 16 | port))
+    }
+
+    fn alone(item: &Item, nth: usize) -> u64 {
+        let look = item.look(nth);
+        1 | 16 << (((look >> 4) * 2 + (look & 3) + (look >> 2 & 3) * 5) % 12)
+    }
+
+    /// How much of this outline lies outside the other.
+    pub fn excess(self, other: Self) -> u32 {
+        (self.0 & !other.0).count_ones()
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Facts {
+    invariant: u64,
+    outline: Outline,
+}
+
+/// The ways in which a body fits a fragment.
+#[derive(Clone, Default)]
+pub struct Ways {
+    /// Where [`Store::piece`] has the fragment for each hole, way after way.
+    pub pieces: Range<u32>,
+    pub fits: bool,
+    /// Whether there may be more ways, which were too many to list.
+    pub cut_short: bool,
+}
+
+/// The shapes, and a count of the work done on them. Budgets count this work, never time.
+#[derive(Clone, Default)]
+pub struct Store {
+    shapes: IndexMap<Shape, Facts, FxBuildHasher>,
+    ways: FxHashMap<(Id, Id), Ways>,
+    pieces: Vec<Id>,
+    /// A unit is about the time it takes to look at one item.
+    pub work: usize,
+}
+
+impl Store {
+    /// Standardises a shape and returns its number.
+    pub fn add(&mut self, mut shape: Shape) -> Id {
+        let invariant = shape.standardise();
+        self.add_standard(shape, invariant)
+    }
+
+    /// The number of a shape that has been standardised.
+    pub fn add_standard(&mut self, shape: Shape, invariant: u64) -> Id {
+        self.work += 10 + shape.size() * (10 + shape.size() / 2);
+        let entry = self.shapes.entry(shape);
+        let id = Id(entry.index() as u32);
+        if let indexmap::map::Entry::Vacant(entry) = entry {
+            let outline = Outline::of(entry.key(), std::iter::empty());
+            entry.insert(Facts { invariant, outline });
+        }
+        id
+    }
+
+    pub fn outline(&self, fragment: Id) -> Outline {
+        self.shapes[fragment.0 as usize].outline
+    }
+
+    /// A hash on which isomorphic shapes agree.
+    pub fn invariant(&self, shape: Id) -> u64 {
+        self.shapes[shape.0 as usize].invariant
+    }
+
+    pub fn piece(&self, at: u32) -> Id {
+        self.pieces[at as usize]
+    }
+
+    /// The ways in which a body with this many holes fits a fragment.
+    pub fn ways(&mut self, body: Id, holes: usize, host: Id) -> Ways {
+        self.work += 2;
+        if holes == 0 && (body == host || self.invariant(body) != self.invariant(host)) {
+            return Ways {
+                fits: body == host,
+                ..Ways::default()
+            };
+        }
+        if self[body].size() > self[host].size() {
+            return Ways::default();
+        }
+        if let Some(ways) = self.ways.get(&(body, host)) {
+            return ways.clone();
+        }
+        let splits = Splits::find(&self[body], &self[host]);
+        self.work += splits.work - 12 * splits.pieces.iter().map(Shape::size).sum::<usize>();
+        let (fits, cut_short) = (splits.fits, !splits.is_complete());
+        let pieces = splits
+            .pieces
+            .into_iter()
+            .map(|piece| self.add(piece))
+            .collect_vec();
+        let start = self.pieces.len() as u32;
+        let distinct = pieces.chunks(holes.max(1)).sorted_unstable().dedup();
+        self.pieces.extend(distinct.flatten());
+        let ways = Ways {
+            pieces: start..self.pieces.len() as u32,
+            fits,
+            cut_short,
+        };
+        self.ways.insert((body, host), ways.clone());
+        ways
+    }
+}
+
+impl Index<Id> for Store {
+    type Output = Shape;
+
+    fn index(&self, id: Id) -> &Shape {
+        let (shape, _) = self
+            .shapes
+            .get_index(id.0 as usize)
+            .expect("ids come from this store");
+        shape
+    }
+}

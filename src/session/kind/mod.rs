@@ -7,16 +7,17 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::formats::grammars::{self, AnyGrammar};
+use crate::formats::grammars::{self, AnyGrammar, Notation};
 use crate::formats::samples::{SampleFormat, SampleSet, Samples};
 use crate::formats::text::{file_name, read_text};
-use crate::grammar::{Language, SubstitutionGraph};
+use crate::grammar::SubstitutionGraph;
+use crate::learn::substitution::Substitution;
 use crate::learn::{Evidence, Learner, Settings};
 use crate::model::{Control, Error, Place, Result};
 use crate::strings::Tokens;
 
 /// One of the two kinds of language. Sessions and commands are written once over this trait.
-pub trait Kind: Language {
+pub trait Kind: Notation {
     /// `strings` or `graphs`.
     const NAME: &'static str;
     /// The format in which its samples are printed.
@@ -84,6 +85,16 @@ pub trait Kind: Language {
     fn open_grammar(path: &Path, tokens: Option<Tokens>) -> Result<Self> {
         Self::read_grammar(&file_name(path), &read_text(path, None)?, tokens)
     }
+}
+
+/// The learner that is the same for both kinds.
+fn substitution<L: Kind>(
+    evidence: Evidence<L::Sample>,
+    settings: &Settings,
+    control: &Control,
+) -> Result<Box<dyn Learner<L>>> {
+    let graph = L::substitution_graph(evidence.samples, settings, control)?;
+    Ok(Box::new(Substitution::new(graph, settings.batch)))
 }
 
 /// The error for samples that are not of the kind `L`.

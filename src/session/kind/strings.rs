@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{Kind, other_kind};
+use super::{Kind, other_kind, substitution};
 use crate::formats::grammars::AnyGrammar;
 use crate::formats::samples::{SampleFormat, SampleSet, Samples};
 use crate::grammar::SubstitutionGraph;
-use crate::learn::{Evidence, Learner, Settings};
+use crate::learn::{Algorithm, Evidence, Learner, Settings};
 use crate::model::{Control, Error, Result};
+use crate::strings::index::{SubstringIndex, first_excess};
 use crate::strings::{StringGrammar, Tokens};
 
 impl Kind for StringGrammar {
@@ -35,20 +36,37 @@ impl Kind for StringGrammar {
         0
     }
 
-    fn refusals(_: &[String], _: &Settings, _: &Control) -> Result<Vec<(usize, String)>> {
-        Ok(Vec::new())
+    fn refusals(
+        samples: &[String],
+        settings: &Settings,
+        _: &Control,
+    ) -> Result<Vec<(usize, String)>> {
+        let each = samples.chunks(1).enumerate();
+        let refused = each.filter_map(|(at, one)| Some((at, first_excess(one, tokens(settings))?)));
+        Ok(refused.map(|(at, excess)| (at, excess.cause)).collect())
     }
 
-    fn learner(_: Evidence<String>, _: &Settings, _: &Control) -> Result<Box<dyn Learner<Self>>> {
-        Err(Error::Settings("no learner of strings is built in".into()))
+    fn learner(
+        evidence: Evidence<String>,
+        settings: &Settings,
+        control: &Control,
+    ) -> Result<Box<dyn Learner<Self>>> {
+        match settings.learner {
+            None | Some(Algorithm::Substitution) => substitution(evidence, settings, control),
+            Some(Algorithm::Guided) => Err(Error::Settings("not built in".into())),
+            Some(Algorithm::Exhaustive) => Err(Error::Settings(
+                "the exhaustive learner is for graphs: for strings choose --learner guided".into(),
+            )),
+        }
     }
 
     fn substitution_graph(
-        _: Arc<[String]>,
-        _: &Settings,
-        _: &Control,
+        samples: Arc<[String]>,
+        settings: &Settings,
+        control: &Control,
     ) -> Result<Box<dyn SubstitutionGraph<Self>>> {
-        Err(Error::Settings("no index of strings is built in".into()))
+        let index = SubstringIndex::build(samples, tokens(settings), control)?;
+        Ok(Box::new(index))
     }
 
     fn read_sample(text: &str) -> Result<String> {

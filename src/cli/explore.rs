@@ -1,0 +1,49 @@
+//! `subgram` with no command: the explorer.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::options::Study;
+use crate::formats::samples::Samples;
+use crate::model::{Error, Result, Source};
+use crate::session::{AnySession, OracleSpec};
+
+#[derive(Args)]
+pub struct Explore {
+    /// Open a lesson file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["files", "negatives"])]
+    lesson: Option<PathBuf>,
+    #[command(flatten)]
+    study: Study,
+}
+
+impl Explore {
+    pub fn run(self) -> Result<()> {
+        let oracle = self.study.oracle()?;
+        let source = oracle.as_ref().map_or(Source::Person, OracleSpec::source);
+        let opened = self.study.open()?;
+        let merged = opened.map(|(session, samples)| self.merge(session, samples, source));
+        self.launch(merged.transpose()?, oracle)
+    }
+
+    /// Samples beyond a limit stay in: the explorer shows them, and offers to leave them out.
+    fn merge(&self, any: AnySession, samples: Option<Samples>, by: Source) -> Result<AnySession> {
+        let study = &self.study;
+        Ok(match any {
+            AnySession::Strings(session) => {
+                AnySession::Strings(study.merge(session, samples, Some(by), |_| Ok(()))?)
+            }
+            AnySession::Graphs(session) => {
+                AnySession::Graphs(study.merge(session, samples, Some(by), |_| Ok(()))?)
+            }
+        })
+    }
+
+    fn launch(self, _session: Option<AnySession>, _oracle: Option<OracleSpec>) -> Result<()> {
+        // Launch { session, lesson: self.lesson, oracle, max_questions: self.study.max_questions,
+        // settings: self.study.choices().over(&Settings::default()),
+        // reading: self.study.reading.options(), journal: self.study.session }
+        Err(Error::Settings("use `subgram learn`".into()))
+    }
+}

@@ -99,8 +99,9 @@ impl Journal {
     }
 
     /// Notes that the file already holds this many entries.
-    pub fn holding(self, written: usize) -> Self {
-        Self { written, ..self }
+    pub fn holding(mut self, written: usize) -> Self {
+        self.written = written;
+        self
     }
 
     /// Appends the entries that the file lacks, so a failed write is made good by the next.
@@ -152,6 +153,13 @@ impl Journal {
         self.length += bytes.len() as u64;
         (self.torn, self.unended) = (false, false);
         Ok(())
+    }
+}
+
+impl Drop for Journal {
+    fn drop(&mut self) {
+        // Closing is not enough while an oracle that is being started shares the descriptor.
+        let _ = self.file.unlock();
     }
 }
 

@@ -20,6 +20,8 @@ mod score;
 mod state;
 mod store;
 mod suspects;
+#[cfg(test)]
+mod tests;
 pub mod view;
 
 pub use any::AnySession;

@@ -184,10 +184,7 @@ fn summarise<L: Kind>(run: &Run<L>, outcome: &Outcome<L>, out: &mut dyn Write) -
     let samples = run.evidence().samples.len();
     let counts = match outcome.learner.counts() {
         Some(counts) => counts,
-        None => with_progress(|control| run.whole_graph(control)).map(|graph| Counts {
-            pieces: graph.piece_count(),
-            components: graph.component_count(),
-        })?,
+        None => Counts::of(&*with_progress(|control| run.whole_graph(control))?),
     };
     let summary = json!({
         "samples": samples,

@@ -24,6 +24,10 @@ pub struct Classroom<'a, L: Language> {
     put_off: FxHashSet<Key<L>>,
     /// Earlier answers that the learner, retracing its steps, has yet to ask for.
     unheard: FxHashSet<Key<L>>,
+    /// What the present learner has asked about.
+    asked: FxHashSet<Key<L>>,
+    /// A machine's yeses that a learner asked for, and chose to leave outside its grammar.
+    waived: FxHashSet<Key<L>>,
     oracle: Option<&'a mut dyn Oracle<L::Sample>>,
     observer: Option<&'a mut dyn Observer<L>>,
     questions: usize,
@@ -53,6 +57,8 @@ impl<'a, L: Language> Classroom<'a, L> {
             answers: Arc::default(),
             put_off: FxHashSet::default(),
             unheard: FxHashSet::default(),
+            asked: FxHashSet::default(),
+            waived: FxHashSet::default(),
             oracle: None,
             observer: None,
             questions: 0,
@@ -112,19 +118,39 @@ impl<'a, L: Language> Classroom<'a, L> {
             non_members: extended(&self.evidence.non_members, false),
         };
         self.given.take();
+        self.asked.clear();
         self.unheard = self.answers.keyed().map(|(key, _)| key.clone()).collect();
     }
 
-    /// The answers that a grammar contradicts, oldest first, apart from those about the evidence.
-    pub fn contradicted_by(&self, grammar: &L) -> Result<Vec<Answer<L::Sample>>> {
-        let parser = grammar.parser();
+    /// The answers that the learner's grammar contradicts, oldest first.
+    ///
+    /// The learner itself answers for what it asked of a machine: a probe of the shape of a token
+    /// may get a yes that no grammar of the samples has a place for.
+    pub fn contradicted_by(
+        &mut self,
+        learner: &mut dyn Learner<L>,
+    ) -> Result<Vec<Answer<L::Sample>>> {
+        let (answers, control) = (self.answers.clone(), self.control);
+        let standing = |key: &Key<L>| !self.waived.contains(key) && self.given(key).is_none();
+        let standing = answers
+            .keyed()
+            .filter(|(key, _)| standing(key))
+            .collect_vec();
+        let own = |key, answer: &Answer<_>| answer.by != Source::Person && self.asked.contains(key);
+        if standing.iter().all(|(key, answer)| own(*key, answer)) {
+            return Ok(Vec::new());
+        }
+        let parser = learner.grammar(Form::Readable, control)?.parser();
         let mut wrong = Vec::new();
-        self.control.begin("checking answers", self.answers.len());
-        for (done, (key, answer)) in self.answers.keyed().enumerate() {
-            self.control.reach(done)?;
-            if self.given(key).is_none()
-                && parser.accepts(&answer.sample, self.control)? != answer.member
-            {
+        control.begin("checking answers", standing.len());
+        for (done, (key, answer)) in standing.into_iter().enumerate() {
+            control.reach(done)?;
+            if parser.accepts(&answer.sample, control)? == answer.member {
+                continue;
+            }
+            if answer.member && own(key, answer) {
+                self.waived.insert(key.clone());
+            } else {
                 wrong.push(answer.clone());
             }
         }
@@ -255,7 +281,9 @@ impl<L: Language> Teacher<L> for Classroom<'_, L> {
             open.truncate(self.max_questions.saturating_sub(self.questions));
             self.consult(&open)?;
         }
-        Ok(keys.iter().map(|key| self.known(key)).collect())
+        let answers = keys.iter().map(|key| self.known(key)).collect();
+        self.asked.extend(keys);
+        Ok(answers)
     }
 
     fn is_available(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::grammar::{Form, Language};
+use crate::grammar::{Form, Language, SubstitutionGraph};
 use crate::model::{Control, Result, Sample};
 
 /// What is known before any question is asked.
@@ -85,9 +85,14 @@ pub trait Learner<L: Language>: Send {
     /// The current grammar. Both forms have the same language.
     fn grammar(&mut self, form: Form, control: &Control) -> Result<L>;
 
+    /// The substitution graph behind the current grammar, if there is one.
+    fn substitution_graph(&self) -> Option<&dyn SubstitutionGraph<L>> {
+        None
+    }
+
     /// The size of the substitution graph behind the current grammar, if there is one.
     fn counts(&self) -> Option<Counts> {
-        None
+        self.substitution_graph().map(Counts::of)
     }
 }
 
@@ -98,4 +103,14 @@ pub struct Counts {
     pub pieces: usize,
     /// Components.
     pub components: usize,
+}
+
+impl Counts {
+    /// The size of this graph.
+    pub fn of<L: Language>(graph: &dyn SubstitutionGraph<L>) -> Self {
+        Self {
+            pieces: graph.piece_count(),
+            components: graph.component_count(),
+        }
+    }
 }

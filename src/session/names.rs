@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use crate::grammar::Language;
+use crate::grammar::{Language, SubstitutionGraph};
 use crate::model::{Error, Result};
 use crate::strings::is_name;
 
@@ -33,6 +33,20 @@ impl Names {
     /// Each generated name with the one chosen for it.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         (self.0.iter()).map(|(generated, chosen)| (generated.as_str(), chosen.as_str()))
+    }
+
+    /// These names, where a component that absorbed a renamed one takes over its name, unless
+    /// it has a chosen name of its own.
+    pub fn inherited<L: Language>(&self, graph: &dyn SubstitutionGraph<L>) -> Self {
+        let heir = |generated| Some(graph.name(graph.component(graph.named(generated)?)));
+        let mut names = self.clone();
+        for (generated, chosen) in &self.0 {
+            if let Some(heir) = heir(generated).filter(|heir| !names.0.contains_key(heir)) {
+                names.0.remove(generated);
+                names.0.insert(heir, chosen.clone());
+            }
+        }
+        names
     }
 
     /// Renames a grammar's nonterminals. A generated name gives way to the same chosen one.

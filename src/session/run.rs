@@ -45,7 +45,10 @@ impl<L: Kind> Outcome<L> {
     /// The learned grammar, with the names that the user chose.
     pub fn grammar(&mut self, form: Form, control: &Control) -> Result<L> {
         let mut grammar = self.learner.grammar(form, control)?;
-        self.names.apply(&mut grammar);
+        match self.learner.substitution_graph() {
+            Some(graph) => self.names.inherited(graph).apply(&mut grammar),
+            None => self.names.apply(&mut grammar),
+        }
         Ok(grammar)
     }
 }
@@ -172,7 +175,6 @@ impl<L: Kind> Run<L> {
         classroom: &mut Classroom<'_, L>,
         control: &Control,
     ) -> Result<Box<dyn Learner<L>>> {
-        let binding = self.algorithm() == Algorithm::Guided && !self.answers().is_empty();
         let mut round = 0;
         loop {
             let mut learner = L::learner(classroom.evidence().clone(), self.settings(), control)?;
@@ -181,11 +183,10 @@ impl<L: Kind> Run<L> {
             } else {
                 classroom.teach(&mut *learner)?;
             }
-            if !binding {
+            if self.algorithm() != Algorithm::Guided {
                 return Ok(learner);
             }
-            let mut wrong =
-                classroom.contradicted_by(&learner.grammar(Form::Readable, control)?)?;
+            let mut wrong = classroom.contradicted_by(&mut *learner)?;
             if wrong.is_empty() {
                 return Ok(learner);
             }

@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{Kind, other_kind};
+use super::{Kind, other_kind, substitution};
 use crate::formats::grammars::AnyGrammar;
 use crate::formats::samples::dot::parse_graph;
 use crate::formats::samples::{SampleFormat, SampleSet, Samples};
 use crate::grammar::SubstitutionGraph;
 use crate::graphs::{Graph, GraphGrammar};
-use crate::learn::{Evidence, Learner, Settings};
+use crate::learn::guided_graphs::GuidedGraphs;
+use crate::learn::{Algorithm, Evidence, Learner, Settings};
 use crate::model::{Control, Error, Result};
 use crate::strings::Tokens;
 
@@ -40,8 +41,16 @@ impl Kind for GraphGrammar {
         Ok(Vec::new())
     }
 
-    fn learner(_: Evidence<Graph>, _: &Settings, _: &Control) -> Result<Box<dyn Learner<Self>>> {
-        Err(Error::Settings("no learner of graphs is built in".into()))
+    fn learner(
+        evidence: Evidence<Graph>,
+        settings: &Settings,
+        control: &Control,
+    ) -> Result<Box<dyn Learner<Self>>> {
+        match settings.learner {
+            None | Some(Algorithm::Substitution) => substitution(evidence, settings, control),
+            Some(Algorithm::Guided) => Ok(Box::new(GuidedGraphs::new(evidence, settings)?)),
+            Some(Algorithm::Exhaustive) => Err(Error::Settings("not built in".into())),
+        }
     }
 
     fn substitution_graph(

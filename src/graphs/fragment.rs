@@ -151,6 +151,10 @@ impl Fragment {
     /// The same fragment with its new vertices numbered along its paths, from the ports or else
     /// from the sources and the leaves, so that its text is easy to follow.
     pub fn in_reading_order(&self) -> Self {
+        self.renumbered(&self.reading_order())
+    }
+
+    pub(super) fn reading_order(&self) -> Vec<u32> {
         let adjacency = Adjacency::new(self);
         let mut roots = Vec::from_iter(0..self.labels.len() as u32);
         roots[self.rank..].sort_by_cached_key(|&vertex| {
@@ -166,7 +170,7 @@ impl Fragment {
                 roots.extend(adjacency.at(vertex).iter().rev().map(|edge| edge.other));
             }
         }
-        self.renumbered(&order)
+        order
     }
 
     /// Groups some of the vertices by a number below the vertex count. Each group comes with its

@@ -2,25 +2,36 @@
 
 mod adjacency;
 mod alphabet;
+mod atoms;
+mod bounds;
 mod canonical;
 mod cut;
 mod fragment;
 mod generate;
 mod grammar;
 mod graph;
+mod index;
+pub(crate) mod joint;
 mod normal_form;
 mod parser;
+mod simplify;
 #[cfg(test)]
 pub(crate) mod testing;
 #[cfg(test)]
 mod tests;
 mod text;
+mod width;
 
 pub use alphabet::{Alphabet, LabelId};
+pub use atoms::MOST_ATOMS;
+pub(crate) use bounds::check_rule_count;
+pub use bounds::{Bounds, MOST_DEGREE, MOST_RANK};
 pub use canonical::{FragmentKey, GraphKey};
 pub use cut::Cut;
 pub use fragment::{Fragment, Link};
 pub use grammar::{Call, GraphBody, GraphGrammar};
 pub use graph::{Edge, Graph, Label};
+pub use index::FragmentIndex;
 pub use parser::{GraphParser, MOST_PORTS};
 pub use text::{quoted, vertex_name};
+pub use width::least_rank;

@@ -2,7 +2,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::testing::random_fragment;
+use super::testing::{plain, random_fragment};
 use super::*;
 use crate::model::{Control, Sample};
 
@@ -63,4 +63,113 @@ fn an_oracle_gets_one_statement_a_line() {
     graph.add_edge(0, 1, "\"];\n\\");
     let expected = "graph {\n  0 [label=\"C\"];\n  1;\n  0 -- 1 [label=\"\\\"];\\n\\\\\"];\n}\n";
     assert_eq!(graph.text(), expected);
+}
+
+/// Whether a set of edges, given as bits, splits down to single ones within this rank.
+fn comes_apart(graph: &Fragment, rank: usize) -> bool {
+    let ends = |set: usize| {
+        let edges = graph
+            .links
+            .iter()
+            .enumerate()
+            .filter(|(edge, _)| set >> edge & 1 == 1);
+        edges
+            .flat_map(|(_, link)| link.ends())
+            .fold(0_u32, |bits, end| bits | 1 << end)
+    };
+    let all = (1 << graph.links.len()) - 1;
+    let mut good: Vec<usize> = Vec::new();
+    let mut is_good = vec![false; all + 1];
+    for set in (0..=all).filter(|&set| (ends(set) & ends(all - set)).count_ones() as usize <= rank)
+    {
+        if set.count_ones() <= 1
+            || good
+                .iter()
+                .any(|&half| half & set == half && is_good[set - half])
+        {
+            good.push(set);
+            is_good[set] = true;
+        }
+    }
+    is_good[all]
+}
+
+#[test]
+fn the_least_rank_agrees_with_brute_force() {
+    let (mut rng, mut ranks) = (Rng::with_seed(2), FxHashSet::default());
+    for _ in 0..150 {
+        let mut pairs = (0..rng.u32(4..9)).tuple_combinations().collect_vec();
+        rng.shuffle(&mut pairs);
+        pairs.truncate(rng.usize(6..=12));
+        let graph = plain(pairs);
+        let expected = (2..=4).find(|&rank| comes_apart(&graph, rank));
+        assert_eq!(
+            least_rank(&graph, &Control::default()).unwrap(),
+            expected,
+            "{graph:?}"
+        );
+        ranks.insert(expected);
+    }
+    assert_eq!(ranks.len(), 3);
+}
+
+fn grid(rows: u32, columns: u32) -> Fragment {
+    let across = (0..rows * columns)
+        .filter(|at| at % columns > 0)
+        .map(|at| (at - 1, at));
+    plain(across.chain((columns..rows * columns).map(|at| (at - columns, at))))
+}
+
+#[test]
+fn a_grid_needs_a_port_for_each_row() {
+    let ranks = (1..=5).map(|rows| least_rank(&grid(rows, 20), &Control::default()).unwrap());
+    assert_eq!(
+        ranks.collect_vec(),
+        [Some(2), Some(2), Some(3), Some(4), None]
+    );
+}
+
+#[test]
+fn a_refusal_says_what_would_admit_the_sample() {
+    let directed = Fragment {
+        directed: true,
+        ..grid(1, 2)
+    };
+    let star = |leaves| plain((1..=leaves).map(|leaf| (0, leaf)));
+    let graphs = [
+        grid(2, 3),
+        grid(3, 3),
+        star(5),
+        directed,
+        grid(1, 258),
+        star(17),
+    ];
+    let samples = graphs.map(|graph| graph.to_graph(&Alphabet::default()));
+    let bounds = Bounds {
+        rank: Some(2),
+        degree: Some(4),
+    };
+    let refusals = bounds.refusals(&samples, &Control::default()).unwrap();
+    let endings = [
+        "use --rank 3",
+        "use --degree 5",
+        "two kinds apart",
+        "learning is 256",
+        "learning is 16",
+    ];
+    assert!(refusals.iter().map(|refusal| refusal.0).eq(1..=5));
+    assert!(
+        refusals
+            .iter()
+            .zip(endings)
+            .all(|(refusal, ending)| refusal.1.ends_with(ending))
+    );
+    assert!(
+        Bounds {
+            rank: Some(5),
+            degree: None
+        }
+        .check()
+        .is_err()
+    );
 }

@@ -109,6 +109,15 @@ fn chain(edges: &[&Edge], directed: bool) -> String {
     labelled(vertices.map(vertex_name).join(&arrow), &edges[0].label)
 }
 
+/// `(a, b) { a -- c; c -- b }`: the ports, if any, and then the piece as a body.
+pub(super) fn piece(piece: &GraphBody, directed: bool) -> String {
+    let text = body(piece, directed, |_| "");
+    match piece.rank {
+        0 => text,
+        rank => format!("({}) {text}", names(0..rank)),
+    }
+}
+
 impl GraphGrammar {
     /// A rule as a Horn clause, the paper's form: `P(⟨a, b⟩ { a -- c; x1(c, b) }) ← P(x1)`.
     /// The ports stand in angle brackets, and `x1`, `x2`, … are the holes.

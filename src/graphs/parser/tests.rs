@@ -1,4 +1,4 @@
-//! The parser, the generator and the normal form, against a brute-force list of the language.
+//! The parser, the generator, the normal form and simplifying, against brute force.
 
 use fastrand::Rng;
 use indexmap::IndexSet;
@@ -104,6 +104,7 @@ fn verdicts_and_derivations_agree_with_brute_force() {
     let (control, mut verdicts) = (Control::default(), [0, 0]);
     for_random_grammars(600, |grammar, members, alphabet, rng| {
         let (parser, normal) = (grammar.parser(), grammar.normal_form().parser());
+        let simple = grammar.normal_form().simplified(&control).unwrap().parser();
         let near = members.iter().flat_map(|member| {
             [
                 shuffled(member, rng),
@@ -123,6 +124,11 @@ fn verdicts_and_derivations_agree_with_brute_force() {
             );
             assert_eq!(
                 normal.accepts(&sample, &control).unwrap(),
+                expected,
+                "{grammar:?} {sample}"
+            );
+            assert_eq!(
+                simple.accepts(&sample, &control).unwrap(),
                 expected,
                 "{grammar:?} {sample}"
             );

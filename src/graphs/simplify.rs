@@ -51,15 +51,16 @@ impl GraphGrammar {
     }
 
     fn take_rules(&mut self) -> Vec<Rule> {
-        let take = |head| {
-            std::mem::take(self.rules.bodies_mut(head))
-                .into_iter()
-                .map(move |body| (head, body))
-        };
-        Vec::from_iter(self.rules.nonterminals())
-            .into_iter()
-            .flat_map(take)
-            .collect()
+        let mut rules = Vec::new();
+        for head in self.rules.nonterminals() {
+            rules.extend(
+                self.rules
+                    .bodies_mut(head)
+                    .drain(..)
+                    .map(|body| (head, body)),
+            );
+        }
+        rules
     }
 
     fn put_rules(&mut self, rules: Vec<Rule>) {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::exhaustive::Table;
 use super::{Evidence, Learner, Observer, Oracle, Question, Teacher};
 use crate::grammar::{Form, Language, Parser};
 use crate::model::{Answer, Answers, Control, Result, Sample, Source};
@@ -294,6 +295,11 @@ impl<L: Language> Teacher<L> for Classroom<'_, L> {
     fn show(&mut self, hypothesis: &mut dyn FnMut(Form) -> Result<L>) -> Result<()> {
         let observer = self.observer.as_mut();
         observer.map_or(Ok(()), |observer| observer.hypothesis(hypothesis))
+    }
+
+    fn show_table(&mut self, table: &Table) -> Result<()> {
+        let observer = self.observer.as_mut();
+        observer.map_or(Ok(()), |observer| observer.table(table))
     }
 
     fn control(&self) -> &Control {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::exhaustive::Table;
 use crate::grammar::{Form, Language, SubstitutionGraph};
 use crate::model::{Control, Result, Sample};
 
@@ -64,6 +65,11 @@ pub trait Teacher<L: Language> {
     /// Offers the current hypothesis to whoever watches. It is built only if someone does.
     fn show(&mut self, hypothesis: &mut dyn FnMut(Form) -> Result<L>) -> Result<()>;
 
+    /// Offers the exhaustive learner's table to whoever watches.
+    fn show_table(&mut self, _table: &Table) -> Result<()> {
+        Ok(())
+    }
+
     /// Cancellation and progress.
     fn control(&self) -> &Control;
 }
@@ -88,6 +94,11 @@ pub trait Learner<L: Language>: Send {
     /// The substitution graph behind the current grammar, if there is one.
     fn substitution_graph(&self) -> Option<&dyn SubstitutionGraph<L>> {
         None
+    }
+
+    /// The indices of the samples read that the grammar does not derive. Only more samples mend that.
+    fn missed(&self) -> &[usize] {
+        &[]
     }
 
     /// The size of the substitution graph behind the current grammar, if there is one.

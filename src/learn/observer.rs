@@ -1,5 +1,6 @@
 //! Watching a learner at work.
 
+use super::exhaustive::Table;
 use super::{Learner, Question, Verdict};
 use crate::grammar::{Form, Language};
 use crate::model::{Answer, Result};
@@ -31,6 +32,11 @@ pub trait Observer<L: Language> {
 
     /// The oracle put a question off.
     fn put_off(&mut self, question: &Question<L::Sample>) -> Result<()> {
+        Ok(())
+    }
+
+    /// The exhaustive learner's table: before each question about a cell, and once it is full.
+    fn table(&mut self, table: &Table) -> Result<()> {
         Ok(())
     }
 

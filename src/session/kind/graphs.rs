@@ -8,10 +8,11 @@ use crate::formats::grammars::AnyGrammar;
 use crate::formats::samples::dot::parse_graph;
 use crate::formats::samples::{SampleFormat, SampleSet, Samples};
 use crate::grammar::SubstitutionGraph;
-use crate::graphs::{Graph, GraphGrammar};
+use crate::graphs::{Bounds, FragmentIndex, Graph, GraphGrammar};
+use crate::learn::exhaustive::Exhaustive;
 use crate::learn::guided_graphs::GuidedGraphs;
 use crate::learn::{Algorithm, Evidence, Learner, Settings};
-use crate::model::{Control, Error, Result};
+use crate::model::{Control, Result};
 use crate::strings::Tokens;
 
 impl Kind for GraphGrammar {
@@ -37,8 +38,13 @@ impl Kind for GraphGrammar {
         body.rank
     }
 
-    fn refusals(_: &[Graph], _: &Settings, _: &Control) -> Result<Vec<(usize, String)>> {
-        Ok(Vec::new())
+    fn refusals(
+        samples: &[Graph],
+        settings: &Settings,
+        control: &Control,
+    ) -> Result<Vec<(usize, String)>> {
+        let Settings { rank, degree, .. } = *settings;
+        Bounds { rank, degree }.refusals(samples, control)
     }
 
     fn learner(
@@ -49,16 +55,16 @@ impl Kind for GraphGrammar {
         match settings.learner {
             None | Some(Algorithm::Substitution) => substitution(evidence, settings, control),
             Some(Algorithm::Guided) => Ok(Box::new(GuidedGraphs::new(evidence, settings)?)),
-            Some(Algorithm::Exhaustive) => Err(Error::Settings("not built in".into())),
+            Some(Algorithm::Exhaustive) => Ok(Box::new(Exhaustive::new(evidence, settings)?)),
         }
     }
 
     fn substitution_graph(
-        _: Arc<[Graph]>,
-        _: &Settings,
+        samples: Arc<[Graph]>,
+        settings: &Settings,
         _: &Control,
     ) -> Result<Box<dyn SubstitutionGraph<Self>>> {
-        Err(Error::Settings("no index of graphs is built in".into()))
+        Ok(Box::new(FragmentIndex::new(samples, settings.rank)))
     }
 
     fn read_sample(text: &str) -> Result<Graph> {

@@ -47,6 +47,8 @@ pub struct Graph {
     pub components: Components,
     /// For each side, the tokens that stand at that end of members of one component.
     borders: [Components; 2],
+    /// How often each token has been read.
+    frequencies: Vec<u32>,
     read: usize,
 }
 
@@ -56,6 +58,7 @@ impl Graph {
         let substrings = Substrings::new(&text, control)?;
         let contexts = Contexts::new(&text, control)?;
         Ok(Self {
+            frequencies: vec![0; text.debuts().len()],
             text,
             substrings,
             contexts,
@@ -97,6 +100,7 @@ impl Graph {
                 self.roll_back(self.read);
                 return Err(error);
             }
+            self.count_tokens(self.read..self.read + 1, 1);
             self.read += 1;
         }
         // In parts, so that a long way back can be cancelled.
@@ -110,7 +114,31 @@ impl Graph {
     fn roll_back(&mut self, read: usize) {
         self.components.roll_back(read);
         self.borders.iter_mut().for_each(|b| b.roll_back(read));
+        self.count_tokens(read..self.read, -1);
         self.read = read;
+    }
+
+    fn count_tokens(&mut self, samples: Range<usize>, change: i32) {
+        let [from, to] = [samples.start, samples.end].map(|read| self.text.length_after(read));
+        for &token in self.text.slice(Span::between(from, to)) {
+            if let Some(frequency) = self.frequencies.get_mut(token as usize) {
+                *frequency = frequency.wrapping_add_signed(change);
+            }
+        }
+    }
+
+    /// A lower bound on the occurrences of a token's class.
+    pub fn weight(&self, token: Token) -> u32 {
+        self.frequencies[token as usize] + self.size(self.class(self.debut(token))) as u32 - 1
+    }
+
+    /// The number of members of a class.
+    #[inline]
+    pub fn size(&self, class: Class) -> usize {
+        match class.is_shared() {
+            true => self.components.labelled(class.0 & !Class::SHARED).len(),
+            false => 1,
+        }
     }
 
     fn merge_next(&mut self, control: &Control) -> Result<()> {

@@ -1,12 +1,21 @@
 //! Whether Algorithm 1's grammar derives a string, decided without listing the grammar.
+//!
+//! The rules of earlier proofs are tried first. After that a refutation, which errs only towards
+//! yes, and a search for a proof, which errs only towards no, take turns with a rising limit on
+//! the occurrences that they read. With no limit the search is exact, so one of them ends it.
 
 mod chart;
+mod parity;
 mod proof;
+mod refutation;
 mod sentence;
 mod trie;
+mod walk;
 
 use self::chart::{Chart, Reason};
+use self::parity::Parities;
 use self::proof::{Outcome, Search};
+use self::refutation::Refuter;
 pub use self::sentence::Sentence;
 use self::trie::Trie;
 use super::graph::Graph;
@@ -23,6 +32,7 @@ const GROWTH: usize = 4;
 pub struct Membership {
     trie: Trie,
     chart: Chart,
+    parities: Parities,
 }
 
 impl Membership {
@@ -51,14 +61,17 @@ impl Membership {
         if let Some(item) = search.recall()? {
             return Ok(Some(item));
         }
+        self.parities.update(sentence.graph);
+        let mut refuter = Refuter::new(sentence, &self.parities, control);
         let mut limit = FIRST_LIMIT;
-        loop {
-            match search.run(limit)? {
+        while !refuter.refutes(limit) {
+            match search.run(refuter.claims(), limit / GROWTH)? {
                 Outcome::Proved(item) => return Ok(Some(item)),
-                Outcome::Exhausted => return Ok(None),
+                Outcome::Exhausted => break,
                 Outcome::Undecided => limit *= GROWTH,
             }
         }
+        Ok(None)
     }
 }
 

@@ -4,15 +4,20 @@
 //! classes derive the parts of that string. So from an item, go to each occurrence of its class
 //! and walk outwards through the text, for as long as the chart has items to match. Every shared
 //! piece that the walk covers is a new item.
-
-use rustc_hash::FxHashSet;
+//!
+//! That finds each rule from the last of its shared parts to enter the chart. A rule with no
+//! shared part derives only its own tokens, and is found by looking them up.
 
 use super::chart::{Chart, Part, Reason};
-use super::sentence::Sentence;
+use super::sentence::{Claim, Sentence};
 use super::trie::Trie;
+use super::walk::{Reach, Walk};
 use crate::model::{Control, Result};
 use crate::strings::index::graph::Side;
 use crate::strings::index::text::Span;
+
+/// An item over tokens that large classes already cover is tried this many times less.
+const COVERED: usize = 16;
 
 /// How a search ended.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,23 +30,26 @@ pub enum Outcome {
     Undecided,
 }
 
-/// How far a walk has come in the text and in the sentence, and its last step.
-#[derive(Clone, Copy)]
-struct Reach {
-    edge: u32,
-    place: u32,
-    shorter: usize,
-    part: Part,
+/// How far an item has been tried.
+#[derive(Clone, Copy, Default)]
+struct Effort {
+    /// The number of occurrences, or the most there is if they were all.
+    occurrences: usize,
+    /// The number of items of large classes at that time.
+    large_items: usize,
 }
 
+/// Searches for a derivation of one sentence.
 pub struct Search<'a> {
     sentence: &'a Sentence<'a>,
     trie: &'a Trie,
     control: &'a Control,
     chart: &'a mut Chart,
-    has_literals: bool,
-    walks: [Vec<Reach>; 2],
-    reached: FxHashSet<(u32, u32)>,
+    efforts: Vec<Effort>,
+    /// For each token, the size of the largest class that has an item over it.
+    cover: Vec<usize>,
+    large_items: usize,
+    walks: [Walk; 2],
 }
 
 impl<'a> Search<'a> {
@@ -57,9 +65,10 @@ impl<'a> Search<'a> {
             trie,
             control,
             chart,
-            has_literals: false,
+            efforts: Vec::new(),
+            cover: Vec::new(),
+            large_items: 0,
             walks: Default::default(),
-            reached: FxHashSet::default(),
         }
     }
 
@@ -70,129 +79,155 @@ impl<'a> Search<'a> {
         Ok(self.chart.find(graph.class(start), 0, self.sentence.len()))
     }
 
-    /// Searches from up to `limit` occurrences of each class.
-    pub fn run(&mut self, limit: usize) -> Result<Outcome> {
-        self.add_literals()?;
-        let graph = self.sentence.graph;
-        let mut occurrences = Vec::new();
+    /// Checks the claims, then searches from up to `limit` occurrences of each class.
+    pub fn run(&mut self, claims: &[Claim], limit: usize) -> Result<Outcome> {
+        if self.cover.is_empty() {
+            self.cover = vec![0; self.sentence.words.len()];
+            self.add_literals()?;
+        }
+        claims.iter().try_for_each(|&claim| self.check(claim))?;
         loop {
             if let Some(item) = self.recall()? {
                 return Ok(Outcome::Proved(item));
             }
-            let (before, mut outcome) = (self.chart.items.len(), Outcome::Exhausted);
-            for number in 0..before {
-                let item = self.chart.items[number];
-                occurrences.clear();
-                let member = graph.substrings.span(item.member);
-                // A rule with no shared part gives a literal item, so lone tokens are optional.
-                if !graph.occurrences(member, limit, &mut occurrences) && item.class.is_shared() {
-                    outcome = Outcome::Undecided;
-                }
-                let known = self.chart.items.len();
-                for &occurrence in &occurrences {
-                    self.grow(number as u32, occurrence)?;
-                }
-                if self.chart.items.len() > known
+            let items = &self.chart.items;
+            let mut order = Vec::from_iter(0..items.len());
+            order.sort_by_cached_key(|&item| self.sentence.graph.size(items[item].class));
+            for &item in &order {
+                if self.expand(item, limit)?
                     && let Some(item) = self.recall()?
                 {
                     return Ok(Outcome::Proved(item));
                 }
             }
-            if self.chart.items.len() == before {
-                return Ok(outcome);
+            if self.chart.items.len() == order.len() {
+                let mut items = self.chart.items.iter().zip(&self.efforts);
+                let is_open = items.any(|(item, effort)| {
+                    item.class.is_shared() && effort.occurrences < usize::MAX
+                });
+                return Ok(if is_open {
+                    Outcome::Undecided
+                } else {
+                    Outcome::Exhausted
+                });
             }
         }
     }
 
     /// Adds an item for each part of the sentence that is a shared piece.
     fn add_literals(&mut self) -> Result<()> {
-        if std::mem::replace(&mut self.has_literals, true) {
-            return Ok(());
-        }
         let graph = self.sentence.graph;
         for (from, word) in (0..).zip(&self.sentence.words) {
             self.control.check()?;
             for (len, piece) in graph.substrings.prefixes(word.known) {
-                let (class, reason) = (graph.class_of(piece), word.known.split(len).0);
+                let (class, member) = (graph.class_of(piece), word.known.split(len).0);
                 if class.is_shared() || len == self.sentence.len() {
-                    (self.chart).add(class, piece, from, from + len, Reason::Literal(reason));
+                    (self.chart).add(class, piece, from, from + len, Reason::Literal(member));
                 }
             }
         }
         Ok(())
     }
 
+    /// Adds the item of a claim if the chart bears it out.
+    fn check(&mut self, Claim { member, from, to }: Claim) -> Result<()> {
+        let graph = self.sentence.graph;
+        let class = graph.class(member);
+        self.chart.close(graph, self.trie, self.control)?;
+        if !class.is_shared() || self.chart.find(class, from, to).is_some() {
+            return Ok(());
+        }
+        let [goal, origin] =
+            [(member.start, from), (member.end(), to)].map(|(edge, place)| Reach { edge, place });
+        let walk = &mut self.walks[0];
+        walk.run(
+            (self.sentence, self.chart),
+            origin,
+            Side::Left,
+            self.control,
+        )?;
+        if let Some(reach) = walk.reaches().iter().position(|&reach| reach == goal) {
+            let reason = Reason::Aligned(member, self.chart.parts.len() as u32);
+            self.chart.parts.extend(walk.parts(reach));
+            (self.chart).add(class, graph.substrings.piece(member), from, to, reason);
+        }
+        Ok(())
+    }
+
+    /// Tries the occurrences of an item's class, if that may give more than it did before, and
+    /// tells whether it added an item.
+    fn expand(&mut self, number: usize, limit: usize) -> Result<bool> {
+        let (graph, few) = (self.sentence.graph, (limit / COVERED).max(2));
+        for item in &self.chart.items[self.efforts.len()..] {
+            let size = graph.size(item.class);
+            let tokens = &mut self.cover[item.from as usize..item.to as usize];
+            tokens
+                .iter_mut()
+                .for_each(|cover| *cover = size.max(*cover));
+            self.large_items += usize::from(size >= few);
+            self.efforts.push(Effort::default());
+        }
+        // A derivation must cover every token, so the effort goes to the worst covered.
+        let item = self.chart.items[number];
+        let tokens = &self.cover[item.from as usize..item.to as usize];
+        let limit = if tokens.iter().any(|&cover| cover <= limit) {
+            limit
+        } else {
+            few
+        };
+        // An item that is too large to be tried in full is best met from its neighbours again.
+        let effort = &mut self.efforts[number];
+        if effort.occurrences >= limit && effort.large_items == self.large_items {
+            return Ok(false);
+        }
+        let mut occurrences = Vec::new();
+        let is_all = graph.occurrences(graph.substrings.span(item.member), limit, &mut occurrences);
+        *effort = Effort {
+            occurrences: (effort.occurrences).max(if is_all { usize::MAX } else { limit }),
+            large_items: self.large_items,
+        };
+        let before = self.chart.items.len();
+        for occurrence in occurrences {
+            self.grow(number as u32, occurrence)?;
+        }
+        Ok(self.chart.items.len() > before)
+    }
+
     /// Adds the items of the shared pieces around one occurrence of an item's class.
     fn grow(&mut self, item: u32, occurrence: Span) -> Result<()> {
-        let graph = self.sentence.graph;
-        self.walk(item, occurrence, Side::Left)?;
-        self.walk(item, occurrence, Side::Right)?;
-        let [lefts, rights] = &self.walks;
-        for (l, left) in lefts.iter().enumerate() {
+        let (graph, own) = (self.sentence.graph, self.chart.items[item as usize]);
+        let [lefts, rights] = &mut self.walks;
+        let sides = [
+            (&mut *lefts, Side::Left, occurrence.start, own.from),
+            (&mut *rights, Side::Right, occurrence.end(), own.to),
+        ];
+        for (walk, side, edge, place) in sides {
+            let origin = Reach { edge, place };
+            walk.run((self.sentence, self.chart), origin, side, self.control)?;
+        }
+        for (l, left) in lefts.reaches().iter().enumerate() {
             self.control.check()?;
-            for (r, right) in rights.iter().enumerate().skip(usize::from(l == 0)) {
+            for (r, right) in rights
+                .reaches()
+                .iter()
+                .enumerate()
+                .skip(usize::from(l == 0))
+            {
                 let member = Span::between(left.edge, right.edge);
                 let piece = graph.substrings.piece(member);
                 let class = graph.class_of(piece);
                 if !class.is_shared() || self.chart.find(class, left.place, right.place).is_some() {
                     continue;
                 }
-                let parts = &mut self.chart.parts;
-                let first = parts.len();
-                parts.extend(steps(lefts, l));
-                parts.push(lefts[0].part);
+                let (parts, len) = (&mut self.chart.parts, occurrence.len);
+                let reason = Reason::Aligned(member, parts.len() as u32);
+                parts.extend(lefts.parts(l).chain([Part { item, len }]));
                 let middle = parts.len();
-                parts.extend(steps(rights, r));
+                parts.extend(rights.parts(r));
                 parts[middle..].reverse();
-                let reason = Reason::Aligned(member, first as u32);
                 (self.chart).add(class, piece, left.place, right.place, reason);
             }
         }
         Ok(())
     }
-
-    /// Finds how far the text on one side of an occurrence matches the chart beside the item.
-    fn walk(&mut self, item: u32, occurrence: Span, side: Side) -> Result<()> {
-        let (graph, chart) = (self.sentence.graph, &*self.chart);
-        let step = |item: u32, span: Span, shorter| {
-            let (found, len) = (&chart.items[item as usize], span.len);
-            let (edge, place) = match side {
-                Side::Left => (span.start, found.from),
-                Side::Right => (span.end(), found.to),
-            };
-            Reach {
-                edge,
-                place,
-                shorter,
-                part: Part { item, len },
-            }
-        };
-        let walk = &mut self.walks[side as usize];
-        walk.clear();
-        walk.push(step(item, occurrence, 0));
-        self.reached.clear();
-        let mut done = 0;
-        while let Some(&Reach { edge, place, .. }) = walk.get(done) {
-            if self.sentence.may_continue(edge, place, side) {
-                self.control.check()?;
-                for span in graph.spans_beside(edge, side) {
-                    let class = graph.class(span);
-                    if span.len > 1 && !class.is_shared() {
-                        continue;
-                    }
-                    let items = chart.with_end(class, side.opposite(), place);
-                    let next = items.map(|item| step(item, span, done));
-                    walk.extend(next.filter(|next| self.reached.insert((next.edge, next.place))));
-                }
-            }
-            done += 1;
-        }
-        Ok(())
-    }
-}
-
-/// The parts that lead to one reach of a walk, outermost first, without the occurrence itself.
-fn steps(walk: &[Reach], last: usize) -> impl Iterator<Item = Part> {
-    let path = std::iter::successors(Some(last), |&at| Some(walk[at].shorter));
-    path.take_while(|&at| at > 0).map(|at| walk[at].part)
 }

@@ -14,6 +14,14 @@ pub struct Word {
     pub known: Span,
 }
 
+/// That the class of `member` derives the part `from..to` of a sentence, by way of that member.
+#[derive(Clone, Copy)]
+pub struct Claim {
+    pub member: Span,
+    pub from: u32,
+    pub to: u32,
+}
+
 /// A non-empty string of tokens that have all been read.
 pub struct Sentence<'a> {
     pub graph: &'a Graph,

@@ -51,10 +51,21 @@ impl Reading {
         self.read_defaulting::<L>(files, self.options())
     }
 
-    /// Reads a file of non-members. `--from` is about the samples, so an extension comes first.
-    pub fn read_negatives<L: Kind>(&self, file: &Path) -> Result<SampleSet<L::Sample>> {
-        let mut options = self.options();
-        options.from = SampleFormat::guess(file).or(options.from);
+    /// Reads a file of non-members. The options describe the files of `samples`, so they hold for
+    /// this one only if its extension suggests the same format as theirs.
+    pub fn read_negatives<L: Kind>(
+        &self,
+        file: &Path,
+        samples: &[PathBuf],
+    ) -> Result<SampleSet<L::Sample>> {
+        let (mut options, format) = (self.options(), SampleFormat::guess(file));
+        let differs = |sample: &PathBuf| SampleFormat::guess(sample) != format;
+        if samples.first().is_some_and(differs) {
+            options = ReadOptions {
+                encoding: options.encoding,
+                ..ReadOptions::default()
+            };
+        }
         self.read_defaulting::<L>(&[file.to_owned()], options)
     }
 
@@ -143,7 +154,7 @@ impl Study {
             }
             session.record(Change::Settings(self.choices().over(session.settings())))?;
             for file in &self.negatives {
-                session.add_non_members(self.reading.read_negatives::<L>(file)?)?;
+                session.add_non_members(self.reading.read_negatives::<L>(file, &self.files)?)?;
             }
             let set = samples.map(L::sample_set).transpose()?;
             session.begin(set, answerer)?;

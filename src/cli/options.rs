@@ -19,9 +19,13 @@ pub struct Reading {
     /// The samples' format [default: by extension, else lines]
     #[arg(long, value_name = "FORMAT", value_parser = sample_formats())]
     from: Option<SampleFormat>,
-    /// The column of a table that holds the samples, by name or by number from 1
+    /// The column of a table that holds the samples, by name or by number from 1; also a CoNLL-U
+    /// field such as upos, or GraphML's label attribute
     #[arg(long)]
     column: Option<String>,
+    /// Whether a table's first row is a header [default: guessed, with a note]
+    #[arg(long, value_parser = one_of([("yes".into(), true), ("no".into(), false)]))]
+    header: Option<bool>,
     /// The encoding of files with no byte order mark [default: utf-8]
     #[arg(long)]
     encoding: Option<Encoding>,
@@ -36,6 +40,7 @@ impl Reading {
             from: self.from,
             encoding: self.encoding,
             column: self.column.clone(),
+            header: self.header,
         }
     }
 }

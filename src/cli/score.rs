@@ -99,7 +99,7 @@ impl Score {
             scorer.add(set.members, set.negatives);
         }
         for file in &self.negatives {
-            let set = self.reading.read_negatives::<L>(file)?;
+            let set = self.reading.read_negatives::<L>(file, &self.files)?;
             let marked = Some(set.negatives).filter(|marked| !marked.is_empty());
             scorer.add([], marked.unwrap_or(set.members));
         }

@@ -38,6 +38,8 @@ pub struct ReadOptions {
     pub encoding: Option<Encoding>,
     /// The column of a table that holds the samples, by name or by number from 1.
     pub column: Option<String>,
+    /// Whether a table starts with a header. Default: as its first rows suggest.
+    pub header: Option<bool>,
 }
 
 impl ReadOptions {

@@ -14,6 +14,7 @@ mod progress;
 mod report;
 mod score;
 mod signals;
+mod suspects;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;
@@ -53,6 +54,7 @@ enum Command {
     Components(components::Components),
     Export(export::Export),
     Score(score::Score),
+    Suspects(suspects::Suspects),
     Completions(manual::Completions),
     Manual(manual::Manual),
 }
@@ -90,6 +92,7 @@ impl Cli {
             Some(Command::Components(components)) => components.run(),
             Some(Command::Export(export)) => export.run(),
             Some(Command::Score(score)) => score.run(),
+            Some(Command::Suspects(suspects)) => suspects.run(),
             Some(Command::Completions(completions)) => completions.run(),
             Some(Command::Manual(manual)) => manual.run(),
         }?;

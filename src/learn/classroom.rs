@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::exhaustive::Table;
 use super::{Evidence, Learner, Observer, Oracle, Question, Teacher};
 use crate::grammar::{Form, Language, Parser};
-use crate::model::{Answer, Answers, Control, Result, Sample, Source};
+use crate::model::{Answer, Answers, Control, Place, Result, Sample, Source};
 
 type Key<L> = <<L as Language>::Sample as Sample>::Key;
 
@@ -30,6 +30,8 @@ pub struct Classroom<'a, L: Language> {
     /// A machine's yeses that a learner asked for, and chose to leave outside its grammar.
     waived: FxHashSet<Key<L>>,
     oracle: Option<&'a mut dyn Oracle<L::Sample>>,
+    /// The question that tests the oracle, until it is asked, and where its sample is.
+    check: Option<(Question<L::Sample>, Place)>,
     observer: Option<&'a mut dyn Observer<L>>,
     questions: usize,
     max_questions: usize,
@@ -61,6 +63,7 @@ impl<'a, L: Language> Classroom<'a, L> {
             asked: FxHashSet::default(),
             waived: FxHashSet::default(),
             oracle: None,
+            check: None,
             observer: None,
             questions: 0,
             max_questions: usize::MAX,
@@ -183,19 +186,37 @@ impl<'a, L: Language> Classroom<'a, L> {
         learner.finish(self)
     }
 
-    /// Asks a program or a grammar about a known member, to see that it speaks of this language.
-    /// If it says no, returns its [remark](Oracle::remark).
-    pub fn check_oracle(&mut self, member: &L::Sample) -> Result<Option<String>> {
-        let checked = self.answers.get(&member.key()).is_some();
-        let wanted = !checked && self.can_ask() && !self.asks_person();
-        let Some(oracle) = self.oracle.as_mut().filter(|_| wanted) else {
+    /// Asks a machine about a known member, to see that it speaks of this language. If one has
+    /// passed this check before, today's may still be broken: it is checked too, but only if it
+    /// is needed, and that does not count as a question.
+    pub fn check_oracle(&mut self, member: &L::Sample, place: Place) -> Result<()> {
+        if !self.can_ask() || self.asks_person() {
+            return Ok(());
+        }
+        let question = Question::plain(member.clone());
+        self.check = Some((question.clone(), place));
+        if self.answers.get(&member.key()).is_none()
+            && let Some(by) = self.make_check()?
+        {
+            self.hear(&question, Some(true), by)?;
+        }
+        Ok(())
+    }
+
+    /// Makes the check, if it is still due, and returns who passed it.
+    fn make_check(&mut self) -> Result<Option<Source>> {
+        let (Some((question, place)), Some(oracle)) = (self.check.take(), &mut self.oracle) else {
             return Ok(None);
         };
-        let question = Question::plain(member.clone());
-        match (oracle.ask(&question, self.control)?, oracle.source()) {
-            (Some(false), _) => Ok(Some(oracle.remark())),
-            (answer, by) => self.hear(&question, answer, by).map(|()| None),
+        if oracle.ask(&question, self.control)? != Some(false) {
+            return Ok(Some(oracle.source()));
         }
+        let mut cause = "the oracle says no to this first sample: check the oracle".to_owned();
+        let remark = oracle.remark();
+        if !remark.is_empty() {
+            cause += &format!(", which said {remark:?}");
+        }
+        Err(place.error(cause))
     }
 
     fn can_ask(&self) -> bool {
@@ -253,6 +274,10 @@ impl<'a, L: Language> Classroom<'a, L> {
     }
 
     fn consult(&mut self, questions: &[&Question<L::Sample>]) -> Result<()> {
+        if questions.is_empty() {
+            return Ok(());
+        }
+        self.make_check()?;
         let Some(oracle) = self.oracle.take() else {
             return Ok(());
         };

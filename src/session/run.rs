@@ -144,28 +144,16 @@ impl<L: Kind> Run<L> {
         )
         .max_questions(self.max_questions)
         .watched_by(observer);
-        self.check_oracle(&mut classroom)?;
+        let (samples, asks) = (self.samples(), self.algorithm() != Algorithm::Substitution);
+        if let Some(first) = samples.kept().next().filter(|_| asks) {
+            classroom.check_oracle(samples.sample(first), samples.origin(first).place())?;
+        }
         Ok(Outcome {
             learner: self.teach_until_agreed(&mut classroom, control)?,
             questions: classroom.questions(),
             answers: classroom.table().clone(),
             names: self.state.names.clone(),
         })
-    }
-
-    fn check_oracle(&self, classroom: &mut Classroom<'_, L>) -> Result<()> {
-        let asks = self.algorithm() != Algorithm::Substitution;
-        let Some(first) = self.samples().kept().next().filter(|_| asks) else {
-            return Ok(());
-        };
-        let Some(remark) = classroom.check_oracle(self.samples().sample(first))? else {
-            return Ok(());
-        };
-        let mut cause = "the oracle says no to this first sample: check the oracle".to_owned();
-        if !remark.is_empty() {
-            cause += &format!(", which said {remark:?}");
-        }
-        Err(self.samples().origin(first).place().error(cause))
     }
 
     /// Some answers were given to another learner, or before an earlier answer was changed, and

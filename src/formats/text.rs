@@ -31,6 +31,15 @@ impl FromStr for Encoding {
     }
 }
 
+impl Encoding {
+    /// The encoding that a file names within itself. That the name could be read shows that the
+    /// file is not in UTF-16, whatever it says.
+    pub(super) fn declared(name: &str) -> Result<Self, String> {
+        name.parse()
+            .map(|Self(named)| Self(named.output_encoding()))
+    }
+}
+
 /// How messages name a path: `-` is `standard input`.
 pub fn file_name(path: &Path) -> String {
     if path == Path::new("-") {

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{ReadOptions, SampleSet, Samples, read_file, require_some};
+use super::{ReadOptions, SampleFormat, SampleSet, Samples, read_file, require_some};
 use crate::formats::text::{decode, file_name, read_bytes};
 use crate::model::{Control, Error, Place, Result};
 
@@ -19,7 +19,9 @@ pub(super) fn read(folder: &Path, options: &ReadOptions, control: &Control) -> R
     control.begin("reading samples", files.len());
     let parts = files.iter().enumerate().map(|(done, path)| {
         control.reach(done)?;
-        if options.from.is_some() || options.format_of(path).holds_graphs() {
+        if options.from.is_some()
+            || SampleFormat::of_extension(path).is_some_and(SampleFormat::holds_graphs)
+        {
             require_some(&file_name(path), read_file(path, options, control)?)
         } else {
             read_whole(path, options).map(Samples::Strings)

@@ -11,12 +11,23 @@
 //! # Ok::<(), subgram::Error>(())
 //! ```
 
+mod conllu;
 pub mod dot;
+mod edges;
 mod folder;
 mod format;
+mod graph6;
+mod graphml;
+mod labelled;
 mod lines;
+mod penman;
 mod set;
+mod smiles;
 mod source;
+mod table;
+#[cfg(test)]
+mod tests;
+mod tu;
 
 use std::borrow::Cow;
 use std::path::Path;
@@ -36,7 +47,8 @@ pub struct ReadOptions {
     pub from: Option<SampleFormat>,
     /// The encoding of a file with no byte order mark. Default: UTF-8.
     pub encoding: Option<Encoding>,
-    /// The column of a table that holds the samples, by name or by number from 1.
+    /// The column of a table or of CoNLL-U that holds the samples, by name or by number from 1;
+    /// in GraphML, the attribute that holds the labels.
     pub column: Option<String>,
     /// Whether a table starts with a header. Default: as its first rows suggest.
     pub header: Option<bool>,
@@ -59,7 +71,10 @@ pub fn read(
     control: &Control,
 ) -> Result<Samples> {
     let parts = paths.iter().map(AsRef::as_ref).map(|path| {
-        let samples = if path != Path::new("-") && path.is_dir() {
+        let samples = if options.format_of(path) == SampleFormat::Tu {
+            let dataset = tu::Dataset::find(path).ok_or_else(|| tu::missing(&file_name(path)))?;
+            Samples::Graphs(dataset.read(options, control)?)
+        } else if path != Path::new("-") && path.is_dir() {
             folder::read(path, options, control)?
         } else {
             read_file(path, options, control)?
@@ -106,6 +121,7 @@ fn parse(name: &str, text: Cow<str>, options: &ReadOptions, control: &Control) -
     format.read(&Source {
         name,
         text: &text,
+        options,
         control,
     })
 }

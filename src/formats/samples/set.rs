@@ -9,6 +9,7 @@ use crate::model::{Error, Place, Result};
 use crate::strings::Tokens;
 
 const MAX_SAMPLES: usize = 20_000_000;
+const MAX_WEIGHT: usize = 20_000_000;
 const MAX_UNREADABLE: usize = 10_000;
 
 /// Samples of either kind.
@@ -33,6 +34,7 @@ pub struct SampleSet<S> {
     pub unreadable: Vec<Unreadable>,
     /// What the user should know of the reading, such as a title that was passed over.
     pub notes: Vec<String>,
+    weight: usize,
     files: Vec<String>,
     member_origins: Vec<Origin>,
     /// Each with the number of members that come before it.
@@ -45,6 +47,21 @@ struct Origin {
     /// 0 for a whole file.
     line: u32,
     name: Option<Box<str>>,
+}
+
+/// The memory that a sample takes beyond its text: a short line can spell a huge graph.
+pub(super) trait Weight {
+    fn weight(&self) -> usize {
+        0
+    }
+}
+
+impl Weight for String {}
+
+impl Weight for Graph {
+    fn weight(&self) -> usize {
+        self.vertex_count() + self.edge_count()
+    }
 }
 
 /// A sample with what its file says about it.
@@ -139,6 +156,7 @@ impl<S> SampleSet<S> {
             tokens: None,
             unreadable: Vec::new(),
             notes: Vec::new(),
+            weight: 0,
             files: vec![file.to_owned()],
             member_origins: Vec::new(),
             negative_origins: Vec::new(),
@@ -146,7 +164,11 @@ impl<S> SampleSet<S> {
     }
 
     /// Adds a member.
-    pub(super) fn push(&mut self, line: usize, name: Option<&str>, sample: S) -> Result<()> {
+    pub(super) fn push(&mut self, line: usize, name: Option<&str>, sample: S) -> Result<()>
+    where
+        S: Weight,
+    {
+        self.weight += sample.weight();
         self.member_origins.push(Origin::new(line, name));
         self.members.push(sample);
         self.check_size()
@@ -158,7 +180,10 @@ impl<S> SampleSet<S> {
         line: usize,
         name: Option<&str>,
         sample: Result<S, String>,
-    ) -> Result<()> {
+    ) -> Result<()>
+    where
+        S: Weight,
+    {
         match sample {
             Ok(sample) => self.push(line, name, sample),
             Err(cause) => self.reject(line, cause),
@@ -181,13 +206,15 @@ impl<S> SampleSet<S> {
     }
 
     fn check_size(&self) -> Result<()> {
-        if self.len() > MAX_SAMPLES {
-            let file = &self.files[self.files.len() - 1];
-            return Err(Error::Limit(format!(
-                "{file}: past the limit of {MAX_SAMPLES} samples; use fewer"
-            )));
-        }
-        Ok(())
+        let limit = match (self.len() > MAX_SAMPLES, self.weight > MAX_WEIGHT) {
+            (true, _) => format!("{MAX_SAMPLES} samples"),
+            (_, true) => format!("{MAX_WEIGHT} vertices and edges in all"),
+            _ => return Ok(()),
+        };
+        let file = &self.files[self.files.len() - 1];
+        Err(Error::Limit(format!(
+            "{file}: past the limit of {limit}; use fewer samples"
+        )))
     }
 
     fn append(&mut self, other: Self) -> Result<()> {
@@ -206,6 +233,7 @@ impl<S> SampleSet<S> {
         self.tokens = self.tokens.or(other.tokens);
         self.unreadable.extend(other.unreadable);
         self.notes.extend(other.notes);
+        self.weight += other.weight;
         self.files.extend(other.files);
         self.check_size()
     }
@@ -224,6 +252,16 @@ impl Origin {
             line: line as u32,
             name: name.filter(|name| !name.is_empty()).map(Box::from),
         }
+    }
+}
+
+impl SampleSet<String> {
+    /// Adds a known non-member.
+    pub(super) fn push_negative(&mut self, line: usize, sample: String) -> Result<()> {
+        let origin = Origin::new(line, None);
+        self.negative_origins.push((self.members.len(), origin));
+        self.negatives.push(sample);
+        self.check_size()
     }
 }
 

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use super::super::source::excerpt;
 use crate::model::{Error, Place, Result};
 
 /// A token of DOT.
@@ -61,7 +62,7 @@ impl Id<'_> {
 impl fmt::Display for Token<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Id(id) => write!(f, "`{:.40}`", id.text.escape_debug().to_string()),
+            Self::Id(id) => f.write_str(&excerpt(&id.text)),
             Self::Edge { directed: true } => f.write_str("`->`"),
             Self::Edge { directed: false } => f.write_str("`--`"),
             Self::Mark(mark) => write!(f, "`{}`", mark.escape_debug()),

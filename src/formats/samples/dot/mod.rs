@@ -13,10 +13,9 @@ use statements::Statements;
 pub(super) fn read(source: &Source) -> Result<SampleSet<Graph>> {
     let mut set = SampleSet::new(source.name);
     let mut lexer = Lexer::new(source.name, source.text)?;
-    let (mut line, mut counted) = (1, 0);
+    let mut find_line = source.line_finder();
     while *lexer.peek() != Token::End {
-        line += source.text[counted..lexer.offset()].matches('\n').count();
-        counted = lexer.offset();
+        let line = find_line(lexer.offset());
         let (name, graph) = wrapped(&mut lexer, source.control)?;
         set.push(line, name.as_ref().map(|name| &*name.text), graph)?;
         lexer.eat(';')?;
@@ -93,6 +92,6 @@ pub(super) fn charset(file: &str, bytes: &[u8]) -> Result<Option<Encoding>> {
     let Ok(Some((at, name))) = find() else {
         return Ok(None);
     };
-    let encoding = name.text.parse().map(Some);
-    encoding.map_err(|cause: String| Place::offset(file, &text, at).error(cause))
+    let encoding = Encoding::declared(&name.text).map(Some);
+    encoding.map_err(|cause| Place::offset(file, &text, at).error(cause))
 }

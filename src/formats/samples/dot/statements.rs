@@ -7,12 +7,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::super::source::{MAX_GRAPH, MAX_NESTING};
 use super::{Id, Lexer, Token};
 use crate::graphs::{Edge, Graph, Label};
 use crate::model::{Control, Result};
-
-const MAX_NESTING: usize = 1_000;
-const MAX_EDGES: usize = 1_000_000;
 
 /// Some vertices, as stretches of [`Statements::mentions`].
 type Group = SmallVec<[Range<usize>; 1]>;
@@ -231,8 +229,8 @@ impl<'l, 'a> Statements<'l, 'a> {
                 return Ok(());
             }
         }
-        if self.edges.len() == MAX_EDGES {
-            let cause = format!("past the limit of {MAX_EDGES} edges in one graph");
+        if self.edges.len() == MAX_GRAPH {
+            let cause = format!("past the limit of {MAX_GRAPH} edges in one graph");
             return Err(self.lexer.error_at(self.lexer.offset(), cause));
         }
         let label = label.unwrap_or(&self.scope.edge_label).clone();

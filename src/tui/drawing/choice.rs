@@ -10,6 +10,8 @@ use super::{Drawing, Figure};
 
 /// The blank cells between the parts of a figure.
 const APART: Point = point(4, 1);
+/// The flaws that the first picture may have. With each picture that has more, the bar is lowered.
+const PATIENCE: i32 = 7;
 
 pub fn draw(figure: &Figure, room: Point, variant: usize) -> Drawing {
     let Parts {
@@ -31,14 +33,26 @@ pub fn draw(figure: &Figure, room: Point, variant: usize) -> Drawing {
 }
 
 fn choose(part: &Part, room: Point, tight: bool, variant: usize) -> Drawing {
-    let pictures = plans(part, room).map(|plan| paint(part, &plan, room, tight));
-    let mut pictures = pictures
-        .take_while_inclusive(|picture| variant > 0 || picture.flaws > 0)
-        .sorted_by_key(|picture| picture.flaws)
-        .map(|Picture { drawing, .. }| drawing)
+    let mut pictures = plans(part, room).map(|plan| paint(part, &plan, room, tight));
+    let mut seen: Vec<Picture> = Vec::new();
+    for picture in pictures.by_ref() {
+        seen.push(picture);
+        seen.sort_by_key(|picture| picture.flaws);
+        if seen[0].flaws <= PATIENCE * (seen.len() as i32).pow(2) {
+            break;
+        }
+    }
+    if variant > 0 {
+        seen.extend(pictures);
+        seen[1..].sort_by_key(|picture| picture.flaws);
+    }
+    // Another layout is not worth an edge.
+    let undrawn = seen[0].drawing.undrawn.len();
+    let mut drawings = (seen.into_iter().map(|picture| picture.drawing))
+        .filter(|drawing| drawing.undrawn.len() <= undrawn)
         .unique_by(Drawing::to_string)
         .collect_vec();
-    pictures.swap_remove(variant % pictures.len())
+    drawings.swap_remove(variant % drawings.len())
 }
 
 /// Sets drawings side by side, in as many rows as they need.

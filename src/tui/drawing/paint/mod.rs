@@ -79,7 +79,9 @@ fn ink(part: &Part, plan: &Plan, gap: Point, room: Point) -> Picture {
         .filter(|&edge| !canvas.add(edge, &paths[edge]))
         .collect_vec();
 
-    let improvised = left.len() as i32;
+    // The lattice has no side for a vertex's fifth edge, so that one is no flaw of the plan.
+    let forced = (0..part.len()).map(|vertex| part.degree(vertex).saturating_sub(4));
+    let improvised = left.len().saturating_sub(forced.sum()) as i32;
     let length = |edge: usize| {
         let [from, to] = [part.edges[edge].from, part.edges[edge].to];
         spacing

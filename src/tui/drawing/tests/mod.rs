@@ -110,7 +110,7 @@ fn the_cells_show_exactly_the_graph() {
         println!("seed {seed}\n{drawing}");
         assert_shows(&drawing, &graph, &cut);
         let loops = graph.edges().filter(|edge| edge.from == edge.to).count();
-        assert!(drawing.undrawn().is_empty() || variant > 0 || loops > 3);
+        assert!(drawing.undrawn().is_empty() || loops > 3);
     }
 }
 

@@ -80,8 +80,8 @@ pub struct Context {
 #[derive(Debug)]
 pub struct Binary {
     pub has_empty: bool,
-    /// Each class as its printable ASCII characters, and the others.
-    pub classes: Vec<[CharClass; 2]>,
+    /// Each class in three parts: printable ASCII, all from `¡` on, and the control characters.
+    pub classes: Vec<[CharClass; 3]>,
     /// Only rules that derive something.
     pub rules: Lists<Rule>,
     /// The length of each symbol's shortest string.
@@ -100,9 +100,12 @@ impl Binary {
         control.check()?;
         let (least, shortest) = shortest_rules(count, &rules, control)?;
         rules.retain(|(_, rule)| rule.length(&least) != NEVER);
-        let ascii = CharClass::new([' '..='~']);
-        let split =
-            |class: &CharClass| [&ascii, &ascii.complement()].map(|c| class.intersection(c));
+        let parts = [
+            CharClass::new([' '..='~']),
+            CharClass::new(['¡'..=char::MAX]),
+            CharClass::new(['\0'..='\x1F', '\x7F'..='\u{A0}']),
+        ];
+        let split = |class: &CharClass| parts.each_ref().map(|part| class.intersection(part));
         let mut binary = Self {
             has_empty: flat.nullable.first() == Some(&true),
             classes: flat.classes.iter().map(split).collect(),
@@ -115,6 +118,12 @@ impl Binary {
             binary.find_contexts(numbers[0], control)?;
         }
         Ok(binary)
+    }
+
+    /// The characters of a class, printable ASCII first.
+    pub fn characters(&self, class: u32) -> impl Iterator<Item = char> {
+        let parts = self.classes[class as usize].iter();
+        parts.flat_map(CharClass::ranges).flatten()
     }
 
     /// Dijkstra's algorithm from the start.

@@ -10,6 +10,7 @@ use super::binary::{self, Binary, LONGEST, Length, Production, Rule, sum};
 use super::{Members, Token};
 use crate::grammar::Lists;
 use crate::model::Result;
+use crate::strings::CharClass;
 use crate::strings::flat::SymbolId;
 
 /// Sampling gives up after this many repeats in a row, or this many for each member.
@@ -19,6 +20,13 @@ const REPEATS_PER_MEMBER: usize = 4;
 /// Budgets start from a spread that lets every rule be used, within these bounds.
 const LEAST_SPREAD: Length = 24;
 const MOST_SPREAD: Length = 1000;
+
+/// A class up to this size is taken to be meant in full.
+const SMALL_CLASS: usize = 100;
+
+/// How many of the first characters beyond ASCII a large class gives now and then. From `¡` on,
+/// these stop short of the accents that combine.
+const RARE_CHARACTERS: usize = 400;
 
 struct Sampler<'a> {
     grammar: &'a Binary,
@@ -172,18 +180,21 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    /// A character of a class: nearly always printable ASCII, if the class has any.
+    /// A character of a class. A large class, such as `[^"]`, nearly always gives printable ASCII.
     fn character(&mut self, class: u32) -> Option<Token> {
-        let [ascii, other] = &self.grammar.classes[class as usize];
-        let rare = ascii.is_empty() || !other.is_empty() && self.rng.u32(..64) == 0;
-        let part = if rare { other } else { ascii };
-        let mut nth = self.rng.u32(..part.len() as u32) as usize;
-        let found = part.ranges().find_map(|mut range| {
-            let count = range.size_hint().0;
-            let found = range.nth(nth);
-            nth = nth.saturating_sub(count);
-            found
-        });
-        found.map(Token::from)
+        let parts = &self.grammar.classes[class as usize];
+        let [ascii, wide, controls] = parts.each_ref().map(CharClass::len);
+        let among = if ascii == 0 || ascii + wide + controls <= SMALL_CLASS {
+            0..ascii + wide + controls
+        } else if wide > 0 && self.rng.u32(..64) == 0 {
+            ascii..ascii + wide.min(RARE_CHARACTERS)
+        } else {
+            0..ascii
+        };
+        let nth = self.rng.u32(among.start as u32..among.end as u32);
+        self.grammar
+            .characters(class)
+            .nth(nth as usize)
+            .map(Token::from)
     }
 }

@@ -13,7 +13,6 @@ use super::binary::{Binary, Context, Length, Rule, sum};
 use super::ropes::{Fingerprint, Rope, Ropes};
 use super::{Members, Token};
 use crate::model::Result;
-use crate::strings::CharClass;
 use crate::strings::flat::SymbolId;
 
 /// One symbol's strings of one length, as a range of [`Lister::strings`].
@@ -65,7 +64,7 @@ impl<'a, 'b> Lister<'a, 'b> {
             shortest[head as usize] = match rule {
                 Rule::Token(token) => ropes.token(token),
                 Rule::Class(class) => {
-                    let first = characters(grammar, class).next();
+                    let first = grammar.characters(class).map(Token::from).next();
                     first.map_or(Rope::EMPTY, |token| ropes.token(token))
                 }
                 Rule::Unit(only) => shortest[only as usize],
@@ -126,7 +125,7 @@ impl<'a, 'b> Lister<'a, 'b> {
             match rule {
                 Rule::Token(token) if length == 1 => self.add_tokens(head, [token].into_iter())?,
                 Rule::Class(class) if length == 1 => {
-                    self.add_tokens(head, characters(grammar, class))?;
+                    self.add_tokens(head, grammar.characters(class).map(Token::from))?;
                 }
                 Rule::Token(_) | Rule::Class(_) => {}
                 Rule::Unit(only) => {
@@ -230,10 +229,4 @@ impl<'a, 'b> Lister<'a, 'b> {
             })
             .min()
     }
-}
-
-/// The characters of a class, printable ASCII first.
-fn characters(grammar: &Binary, class: u32) -> impl Iterator<Item = Token> {
-    let parts = grammar.classes[class as usize].iter();
-    parts.flat_map(CharClass::ranges).flatten().map(Token::from)
 }

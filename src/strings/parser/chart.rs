@@ -1,31 +1,26 @@
 //! The recogniser: fills Earley's sets from left to right.
-//!
-//! An item is a dotted rule with the position where it began, its origin. Only items that have
-//! read a token are stored; the others follow from which nonterminals are predicted.
 
 use fixedbitset::FixedBitSet;
-use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::alphabet::Letter;
 use super::check_memory;
 use super::origins::{Origins, Rows, locate, positions};
-use super::tables::{END, StateId, Tables};
-use crate::grammar::Nonterminal;
+use super::sets::{Constituent, Entry, Sets, Unions};
+use super::tables::{END, START, StateId, Tables};
 use crate::model::{Control, Result};
 use crate::strings::flat::SymbolId;
 
-const START: SymbolId = Nonterminal::START.0;
-
-/// Marks the key of an entry that is finished, and so waits for no symbol.
-const FINISHED: u32 = 1 << 31;
+/// A symbol that ends here with this many origins in one word is completed for all at once.
+const DENSE: u32 = 12;
 
 /// How to parse. The verdict is the same in every mode.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Mode {
     /// Predicts every nonterminal everywhere.
     pub bottom_up: bool,
-    /// Takes Leo's shortcut. Not together with `bottom_up`.
+    /// Takes Leo's shortcut, and remembers [`Unions`]. Not together with `bottom_up`.
     pub shortcuts: bool,
     /// Keeps finished items too, from which trees can be built.
     pub record: bool,
@@ -50,95 +45,6 @@ impl Mode {
             record: true,
             ..self
         }
-    }
-}
-
-/// The items of one set that have the same state.
-#[derive(Clone, Copy, Debug)]
-pub struct Entry {
-    /// The symbol that they wait for, or their head with [`FINISHED`].
-    key: u32,
-    /// The state; [`END`] stands for all finished rules of the head together.
-    pub state: StateId,
-    block: u32,
-    start: u32,
-    end: u32,
-}
-
-/// A symbol that is complete, and where it began.
-pub type Constituent = (SymbolId, usize);
-
-/// The sets before the current position.
-#[derive(Debug, Default)]
-pub struct Sets {
-    /// Sorted by key and state within each set.
-    entries: Vec<Entry>,
-    /// Where each set begins in `entries`, and where the last one ends.
-    bounds: Vec<usize>,
-    words: Vec<u64>,
-    /// For each word of positions and each nonterminal, where it is predicted.
-    predicted: Vec<u64>,
-}
-
-impl Sets {
-    #[inline]
-    fn set(&self, position: usize) -> &[Entry] {
-        &self.entries[self.bounds[position]..self.bounds[position + 1]]
-    }
-
-    /// The entries that wait for a symbol, by state.
-    #[inline]
-    pub fn waiting(&self, position: usize, symbol: SymbolId) -> &[Entry] {
-        let set = self.set(position);
-        let rest = &set[set.partition_point(|entry| entry.key < symbol)..];
-        &rest[..rest.partition_point(|entry| entry.key == symbol)]
-    }
-
-    /// The finished rules of a nonterminal by state, and last their union.
-    pub fn finished(&self, position: usize, head: SymbolId) -> &[Entry] {
-        self.waiting(position, head | FINISHED)
-    }
-
-    /// The symbols that are waited for, with repeats.
-    pub fn expected(&self, position: usize) -> impl Iterator<Item = SymbolId> {
-        let keys = self.set(position).iter().map(|entry| entry.key);
-        keys.take_while(|key| key & FINISHED == 0)
-    }
-
-    /// The nonterminals that end at a position, with their origins.
-    pub fn constituents(&self, position: usize) -> impl Iterator<Item = (SymbolId, Origins<'_>)> {
-        let unions = self.set(position).iter().filter(|entry| entry.state == END);
-        unions.map(|entry| (entry.key & !FINISHED, self.origins(entry)))
-    }
-
-    #[inline]
-    pub fn origins(&self, entry: &Entry) -> Origins<'_> {
-        Origins {
-            block: entry.block as usize,
-            words: &self.words[entry.start as usize..entry.end as usize],
-        }
-    }
-
-    pub fn is_predicted(&self, tables: &Tables, head: SymbolId, position: usize) -> bool {
-        let (block, bit) = locate(position);
-        self.predicted[block * tables.nonterminals + head as usize] & bit != 0
-    }
-
-    /// The one item that a constituent can advance, as its next state and origin, if there is just
-    /// one and the constituent finishes it.
-    pub fn sole_parent(&self, tables: &Tables, child: Constituent) -> Option<(StateId, usize)> {
-        let (symbol, origin) = child;
-        let stored = (self.waiting(origin, symbol).iter())
-            .map(|entry| Some((entry.state + 1, self.origins(entry).only()?)));
-        let fresh = (tables.starts[symbol].iter())
-            .filter(|start| self.is_predicted(tables, start.head, origin))
-            .map(|start| Some((start.state, origin)));
-        let parent = stored.chain(fresh).exactly_one().ok()??;
-        (child != (START, 0) && tables.state(parent.0).closing).then_some(parent)
-    }
-
-    fn bytes(&self) -> usize {
-        size_of_val(&self.entries[..]) + 8 * (self.words.len() + self.predicted.len())
     }
 }
 
@@ -200,7 +106,7 @@ pub struct Chart {
     front: Front,
     /// The tops of the chains of sole parents that were climbed so far.
     tops: FxHashMap<Constituent, Constituent>,
-    stack: Vec<SymbolId>,
+    unions: Unions,
 }
 
 impl Chart {
@@ -228,7 +134,7 @@ impl Chart {
             self.reached = position;
             accepted = self.store(&here);
             if !mode.bottom_up {
-                self.predict(&here);
+                self.sets.predict(tables, position, here.lookahead);
             }
         }
         Ok(accepted || length == 0 && tables.nullable.first() == Some(&true))
@@ -237,11 +143,8 @@ impl Chart {
     fn reset(&mut self, tables: &Tables) {
         let slots = tables.states.len() + tables.nonterminals;
         self.front.rows.reset(slots, self.input.len());
-        self.sets.entries.clear();
-        self.sets.words.clear();
-        self.sets.predicted.clear();
-        self.sets.bounds.clear();
-        self.sets.bounds.push(0);
+        self.unions.reset(tables, self.input.len());
+        self.sets.clear();
         self.shortcuts.clear();
         self.tops.clear();
     }
@@ -268,47 +171,64 @@ impl Chart {
         }
     }
 
-    /// Moves the dot over a symbol that ends here and began at these origins. False if there was
-    /// no such item.
+    /// Moves the dot over a symbol that ends here and began at these origins. False if no item
+    /// waited for it.
     #[inline]
     fn complete(&mut self, here: &Here, symbol: SymbolId, block: usize, mut word: u64) -> bool {
-        let tables = here.tables;
         let mut moved = false;
-        for origin in positions(block, word) {
-            let waiting = self.sets.waiting(origin, symbol);
-            if here.mode.shortcuts
-                && tables.is_nonterminal(symbol)
-                && let [entry] = waiting
-                && self.sets.origins(entry).only().is_some()
-                && self.sets.sole_parent(tables, (symbol, origin)).is_some()
-            {
-                self.take_shortcut(here, (symbol, origin));
-                word ^= locate(origin).1;
-                continue;
-            }
-            for entry in waiting {
-                self.front
-                    .add(here, entry.state + 1, self.sets.origins(entry));
+        if here.mode.shortcuts && !word.is_power_of_two() && word.count_ones() >= DENSE {
+            for (state, origins) in self.unions.waiting(&self.sets, (symbol, block, word)) {
+                self.front.add(here, state + 1, origins);
                 moved = true;
             }
+        } else {
+            for origin in positions(block, word) {
+                let waiting = self.sets.waiting(origin, symbol);
+                moved |= !waiting.is_empty();
+                if here.mode.shortcuts && self.begins_chain(here.tables, waiting, (symbol, origin))
+                {
+                    self.take_shortcut(here, (symbol, origin));
+                    word ^= locate(origin).1;
+                    continue;
+                }
+                for entry in waiting {
+                    self.front
+                        .add(here, entry.state + 1, self.sets.origins(entry));
+                }
+            }
         }
-        for start in &tables.starts[symbol] {
+        self.begin_rules(here, symbol, block, word) || moved
+    }
+
+    /// Adds the predicted rules that begin with a symbol that ends here. False if there is none.
+    #[inline]
+    fn begin_rules(&mut self, here: &Here, symbol: SymbolId, block: usize, word: u64) -> bool {
+        let mut begun = false;
+        for start in &here.tables.starts[symbol] {
             let mut word = word;
             if !here.mode.bottom_up {
-                word &= self.sets.predicted[block * tables.nonterminals + start.head as usize];
+                word &= self.sets.predicted(here.tables, start.head, block);
             }
             if word != 0 {
                 self.front
                     .add(here, start.state, Origins::word(block, &word));
-                moved = true;
+                begun = true;
             }
         }
-        moved
+        begun
+    }
+
+    /// The cheap tests come first: most constituents fail them.
+    #[inline]
+    fn begins_chain(&self, tables: &Tables, waiting: &[Entry], child: Constituent) -> bool {
+        matches!(waiting, [entry] if tables.state(entry.state + 1).closing)
+            && tables.is_nonterminal(child.0)
+            && self.sets.sole_parent(tables, child).is_some()
     }
 
     /// Leo's shortcut: of a chain of constituents that each finish only the next, adds the last.
     fn take_shortcut(&mut self, here: &Here, bottom: Constituent) {
-        let mut climbed = smallvec::SmallVec::<[Constituent; 8]>::new();
+        let mut climbed = SmallVec::<[Constituent; 8]>::new();
         let mut top = bottom;
         loop {
             if let Some(&known) = self.tops.get(&top) {
@@ -333,61 +253,22 @@ impl Chart {
 
     /// Closes the current set. True if the start derives all that was read.
     fn store(&mut self, here: &Here) -> bool {
-        let Sets {
-            entries,
-            words,
-            bounds,
-            ..
-        } = &mut self.sets;
-        let states = &here.tables.states;
-        let first = entries.len();
+        let (states, sets) = (&here.tables.states, &mut self.sets);
         let mut accepted = false;
-        self.front.rows.drain(|slot, origins| {
-            let (key, state) = match states.get(slot as usize) {
-                Some(state) if state.next == END => (state.head | FINISHED, slot),
-                Some(state) => (state.next, slot),
+        self.front
+            .rows
+            .drain(|slot, origins| match states.get(slot as usize) {
+                Some(state) if state.next == END => sets.push_finished(state.head, slot, origins),
+                Some(state) => sets.push_waiting(state.next, slot, origins),
                 None => {
                     let head = slot - states.len() as u32;
                     accepted |= head == START && origins.contains(0);
-                    if !here.mode.record {
-                        return;
+                    if here.mode.record {
+                        sets.push_finished(head, END, origins);
                     }
-                    (head | FINISHED, END)
                 }
-            };
-            let (block, start) = (origins.block as u32, words.len() as u32);
-            words.extend(origins.words.iter().copied());
-            let end = words.len() as u32;
-            entries.push(Entry {
-                key,
-                state,
-                block,
-                start,
-                end,
             });
-        });
-        entries[first..].sort_unstable_by_key(|entry| (entry.key, entry.state));
-        bounds.push(entries.len());
+        sets.close();
         accepted
-    }
-
-    /// Marks the nonterminals that can begin here, given the next token.
-    fn predict(&mut self, here: &Here) {
-        let count = here.tables.nonterminals;
-        let (block, bit) = locate(here.position);
-        self.sets.predicted.resize((block + 1) * count, 0);
-        self.stack.extend(self.sets.expected(here.position));
-        self.stack.extend((here.position == 0).then_some(START));
-        let predicted = &mut self.sets.predicted[block * count..];
-        while let Some(symbol) = self.stack.pop() {
-            if let Some(word) = predicted.get_mut(symbol as usize)
-                && *word & bit == 0
-            {
-                *word |= bit;
-                let corners = here.tables.corners[symbol].iter();
-                self.stack
-                    .extend(corners.filter(|&&corner| here.lookahead.contains(corner as usize)));
-            }
-        }
     }
 }

@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::chart::Chart;
 use super::check_memory;
-use super::tables::{END, StateId, Tables};
-use crate::grammar::{Analysis, Derivation, Nonterminal, TreeCount};
+use super::tables::{END, START, StateId, Tables};
+use crate::grammar::{Analysis, Derivation, TreeCount};
 use crate::model::{Control, Error, Result};
 use crate::strings::flat::SymbolId;
 
@@ -90,7 +90,7 @@ pub fn analyse(tables: &Tables, chart: &Chart, nth: usize, control: &Control) ->
         exact: true,
         steps: 0,
     };
-    forest.explore(symbol(Nonterminal::START.0, 0, chart.input.len()), control)?;
+    forest.explore(symbol(START, 0, chart.input.len()), control)?;
     let root = forest.finished.len() - 1;
     let trees = forest.finished[root].trees;
     Ok(Analysis::Derived {
@@ -247,6 +247,10 @@ impl Forest<'_> {
 
     /// The last position below `end` where the nonterminal before the dot can begin.
     fn next_split(&mut self, state: StateId, from: usize, to: usize, end: usize) -> Option<usize> {
+        let terminals = self.tables.terminals_before(state - 1);
+        if self.tables.is_first(state - 1 - terminals) {
+            return Some(from + terminals as usize).filter(|&split| split < end);
+        }
         let sets = &self.chart.sets;
         let before = self.tables.state(state - 1);
         let reaches = |split: usize| {
@@ -254,14 +258,11 @@ impl Forest<'_> {
                 return before.opening;
             }
             let waiting = sets.waiting(split, before.next);
-            let found = waiting.binary_search_by_key(&(state - 1), |entry| entry.state);
-            found.is_ok_and(|at| sets.origins(&waiting[at]).contains(from))
+            (sets.origins_of(waiting, state - 1)).any(|origins| origins.contains(from))
         };
         let empty = (before.skippable && to < end).then_some(to);
-        let union = sets.finished(to, before.next).last();
-        let begins = union
-            .into_iter()
-            .flat_map(|entry| sets.origins(entry).below(end));
+        let union = sets.origins_of(sets.finished(to, before.next), END);
+        let begins = union.flat_map(|origins| origins.below(end));
         let stored = (empty.into_iter().chain(begins))
             .take_while(|&split| split >= from)
             .inspect(|_| self.steps += 1)
@@ -285,15 +286,14 @@ impl Forest<'_> {
     }
 
     /// The node of the part of a body before the dot, less the terminals at its end.
-    fn prefix(&self, mut state: StateId, from: usize, mut to: usize) -> Node {
-        while let Some(last) = self.tables.before(state) {
-            if self.tables.is_nonterminal(last) {
-                return Node::Prefix(state, from, to);
-            }
-            state -= 1;
-            to -= 1;
+    fn prefix(&self, state: StateId, from: usize, to: usize) -> Node {
+        let terminals = self.tables.terminals_before(state);
+        let state = state - terminals;
+        if self.tables.is_first(state) {
+            Node::Leaf
+        } else {
+            Node::Prefix(state, from, to - terminals as usize)
         }
-        Node::Leaf
     }
 
     fn derivation(&self, root: usize, nth: u128, control: &Control) -> Result<Derivation> {

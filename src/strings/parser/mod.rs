@@ -5,7 +5,7 @@
 //! - A predicted rule is never stored. It is found from its first symbol, once that is complete,
 //!   so a nonterminal with 5,000 alternatives costs no more than one with two ([`tables`]).
 //! - All items with the same dotted rule share one bit set of origins, so very ambiguous input
-//!   is parsed 64 items at a time ([`origins`]).
+//!   is parsed 64 items at a time ([`origins`]), and 64 positions at a time ([`sets::Unions`]).
 //! - Leo's shortcut skips chains of right recursion, which keeps LR(k) grammars linear ([`chart`]).
 //! - Trees are counted from the top, and only until the count is known to be huge ([`forest`]).
 
@@ -14,6 +14,7 @@ mod chart;
 mod forest;
 mod origins;
 mod reason;
+mod sets;
 mod tables;
 #[cfg(test)]
 mod tests;

@@ -48,6 +48,19 @@ impl<'a> Origins<'a> {
         }
     }
 
+    /// The parts between words that are zero.
+    #[inline]
+    pub fn runs(self) -> impl Iterator<Item = Self> {
+        let mut next = self.block;
+        self.words
+            .split(|&word| word == 0)
+            .filter_map(move |words| {
+                let block = next;
+                next += words.len() + 1;
+                (!words.is_empty()).then_some(Self { block, words })
+            })
+    }
+
     /// The positions below `end`, highest first.
     pub fn below(self, end: usize) -> impl Iterator<Item = usize> {
         let (last, bit) = locate(end);
@@ -81,7 +94,10 @@ struct Row {
 impl Rows {
     /// Prepares for slots below `slots`, and positions up to `length`.
     pub fn reset(&mut self, slots: usize, length: usize) {
-        self.numbers.resize(slots, 0);
+        if self.numbers.len() < slots {
+            // Zeroed pages cost nothing until they are used.
+            self.numbers = vec![0; slots];
+        }
         self.width = length / 64 + 1;
     }
 

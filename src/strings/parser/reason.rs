@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::StringParser;
 use super::chart::{Chart, Mode};
-use crate::grammar::Nonterminal;
+use super::tables::START;
 use crate::model::{Control, Result};
 use crate::strings::Tokens;
 use crate::strings::flat::SymbolId;
@@ -115,7 +115,7 @@ impl StringParser {
         };
         chart.parse(&self.tables, mode, control)?;
         // For each position, the best cover before it: its size, and its last phrase's head and start.
-        let mut covers = vec![Some((0, Nonterminal::START.0, 0))];
+        let mut covers = vec![Some((0, START, 0))];
         for end in 1..=tokens.len() {
             let phrases = (chart.sets.constituents(end))
                 .flat_map(|(head, origins)| origins.below(end).map(move |start| (head, start)));

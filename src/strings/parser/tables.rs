@@ -5,12 +5,14 @@ use std::sync::OnceLock;
 use fixedbitset::FixedBitSet;
 
 use super::alphabet::{Alphabet, Letter};
-use crate::grammar::{Lists, Step};
+use crate::grammar::{Lists, Nonterminal, Step};
 use crate::strings::StringGrammar;
 use crate::strings::flat::{Flat, SymbolId};
 
 /// The number of a dotted rule. Moving the dot one symbol on adds 1.
 pub type StateId = u32;
+
+pub const START: SymbolId = Nonterminal::START.0;
 
 /// What follows the dot at the end of a body.
 pub const END: SymbolId = SymbolId::MAX;
@@ -139,9 +141,17 @@ impl Tables {
         self.states[id as usize]
     }
 
-    /// The symbol before the dot, if there is one.
-    pub fn before(&self, id: StateId) -> Option<SymbolId> {
-        Some(self.state(id.checked_sub(1)?).next).filter(|&symbol| symbol != END)
+    /// Whether the dot is at the start of its body.
+    pub fn is_first(&self, id: StateId) -> bool {
+        id == 0 || self.state(id - 1).next == END
+    }
+
+    /// The number of terminals that come right before the dot.
+    pub fn terminals_before(&self, id: StateId) -> u32 {
+        let before = self.states[..id as usize].iter().rev();
+        before
+            .take_while(|state| state.next != END && !self.is_nonterminal(state.next))
+            .count() as u32
     }
 
     pub fn is_nonterminal(&self, symbol: SymbolId) -> bool {

@@ -3,7 +3,7 @@ use itertools::Itertools;
 
 use super::chart::Mode;
 use super::forest;
-use crate::grammar::{Analysis, Language, TreeCount};
+use crate::grammar::{Analysis, Language, Sampling, TreeCount};
 use crate::model::Control;
 use crate::strings::tests::{brute_force, derives, random_grammar, strings};
 
@@ -57,6 +57,49 @@ fn every_mode_finds_every_tree_once() {
                 trees.iter().all(|tree| derives(&grammar, tree, text)),
                 "{case}"
             );
+        }
+    }
+}
+
+#[test]
+fn shortcuts_change_no_verdict_or_count_on_long_input() {
+    let control = Control::default();
+    let mut rng = Rng::with_seed(2);
+    for _ in 0..150 {
+        let grammar = random_grammar(&mut rng);
+        let parser = grammar.parser();
+        let members = grammar.generate(20, Sampling::Random(0), &control).unwrap();
+        let noise = (0..140).map(|_| ['a', 'b'][rng.usize(..9) / 8]).collect();
+        let repeated = members
+            .iter()
+            .flat_map(|text| text.chars())
+            .take(140)
+            .collect();
+        for text in [
+            noise,
+            repeated,
+            "a".repeat(140),
+            members.last().cloned().unwrap_or_default(),
+        ] {
+            let mut chart = super::Chart::default();
+            if parser.load(&text, &mut chart).is_err() {
+                continue;
+            }
+            let [plain, fast] = [false, true].map(|shortcuts| {
+                let mode = Mode {
+                    shortcuts,
+                    bottom_up: !shortcuts,
+                    ..Mode::default()
+                };
+                let accepted = chart
+                    .parse(&parser.tables, mode.recording(), &control)
+                    .unwrap();
+                accepted.then(|| forest::analyse(&parser.tables, &chart, 1, &control).unwrap())
+            });
+            assert_eq!(plain, fast, "{text} in {grammar:?}");
+            if let Some(Analysis::Derived { derivation, .. }) = fast {
+                assert!(derives(&grammar, &derivation, &text));
+            }
         }
     }
 }

@@ -1,13 +1,17 @@
-//! Algorithm 1's rules: for each split of a piece, its component calls those of the two halves.
+//! Algorithm 1's rules: for each split of a piece, its nonterminal calls those of the two halves.
 //!
-//! A half is called under the numbering of its ports that has the oldest component. The other
-//! numberings would repeat the rule with the arguments in another order.
+//! A nonterminal is the members of a component that have one [look](super::look), and is named
+//! after the oldest. A half is called under just one numbering of its ports: the others would
+//! repeat the rule with the arguments in another order.
+
+use std::iter::repeat;
 
 use indexmap::IndexSet;
 use itertools::Itertools;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::FragmentIndex;
+use super::look::LookId;
 use super::recogniser::{MOST_SPLITS, too_many_splits};
 use crate::grammar::{Nonterminal, Rules, SubstitutionGraph};
 use crate::graphs::joint::order_of;
@@ -17,27 +21,27 @@ use crate::model::{Control, Piece, Result};
 pub(super) struct Listing<'a> {
     index: &'a FragmentIndex,
     rules: Rules<GraphBody>,
-    /// The component of each nonterminal.
-    components: IndexSet<Piece, FxBuildHasher>,
+    /// By component and look, the members, oldest first.
+    families: FxHashMap<Piece, FxHashMap<LookId, Vec<Piece>>>,
+    /// The oldest member of each nonterminal.
+    founders: IndexSet<Piece, FxBuildHasher>,
     rule_count: usize,
     split_count: usize,
 }
 
 impl<'a> Listing<'a> {
-    /// No rules yet, and these components as the first nonterminals.
-    pub(super) fn new(
-        index: &'a FragmentIndex,
-        components: impl IntoIterator<Item = Piece>,
-    ) -> Self {
+    /// No rules yet, and the nonterminals of these pieces as the first.
+    pub(super) fn new(index: &'a FragmentIndex, pieces: impl IntoIterator<Item = Piece>) -> Self {
         let mut listing = Self {
             index,
             rules: Rules::default(),
-            components: IndexSet::default(),
+            families: FxHashMap::default(),
+            founders: IndexSet::default(),
             rule_count: 0,
             split_count: 0,
         };
-        for component in components {
-            listing.nonterminal(component);
+        for piece in pieces {
+            listing.nonterminal(piece);
         }
         listing
     }
@@ -51,9 +55,9 @@ impl<'a> Listing<'a> {
     ) -> Result<GraphGrammar> {
         control.begin("listing rules", 0);
         let mut head = Nonterminal::START;
-        while let Some(&component) = self.components.get_index(head.index()) {
+        while let Some(&founder) = self.founders.get_index(head.index()) {
             let mut distinct = IndexSet::<_, FxBuildHasher>::default();
-            for member in self.index.members(component, usize::MAX) {
+            for member in self.family(founder).to_vec() {
                 control.reach(self.rule_count)?;
                 distinct.extend(bodies(&mut self, member));
                 check_rule_count(self.rule_count + distinct.len())?;
@@ -86,14 +90,18 @@ impl<'a> Listing<'a> {
         Ok(grammar)
     }
 
-    /// Lists up to `limit` rules of each nonterminal there is now.
+    /// Lists up to `limit` rules for each component that has a nonterminal now.
     pub(super) fn excerpt(mut self, limit: usize) -> GraphGrammar {
-        for head in self.rules.nonterminals() {
-            let members = self
-                .index
-                .members(self.components[head.index()], limit.saturating_mul(8));
-            let bodies = members.into_iter().flat_map(|member| self.raw(member));
-            *self.rules.bodies_mut(head) = bodies.unique().take(limit).collect();
+        let index = self.index;
+        for component in self.founders.clone() {
+            let members = index
+                .members(component, limit.saturating_mul(8))
+                .into_iter();
+            let rules =
+                members.flat_map(|member| repeat(self.nonterminal(member)).zip(self.raw(member)));
+            for (head, body) in rules.unique().take(limit).collect_vec() {
+                self.rules.add(head, body);
+            }
         }
         self.into_grammar()
     }
@@ -105,10 +113,33 @@ impl<'a> Listing<'a> {
         }
     }
 
+    /// The members of a piece's nonterminal.
+    fn family(&mut self, piece: Piece) -> &[Piece] {
+        let index = self.index;
+        let families = self
+            .families
+            .entry(index.component(piece))
+            .or_insert_with(|| {
+                let mut families = FxHashMap::<_, Vec<_>>::default();
+                for member in index.members(piece, usize::MAX) {
+                    families
+                        .entry(index.store.look(member))
+                        .or_default()
+                        .push(member);
+                }
+                families
+            });
+        &families[&index.store.look(piece)]
+    }
+
     fn nonterminal(&mut self, piece: Piece) -> Nonterminal {
-        let component = self.index.component(piece);
-        match self.components.insert_full(component) {
-            (_, true) => self.rules.declare(self.index.name(component)),
+        let founder = if self.index.size(piece) == 1 {
+            piece
+        } else {
+            self.family(piece)[0]
+        };
+        match self.founders.insert_full(founder) {
+            (_, true) => self.rules.declare(self.index.name(founder)),
             (at, false) => Nonterminal(at as u32),
         }
     }
@@ -121,10 +152,10 @@ impl<'a> Listing<'a> {
         if dissection.parts[part].size <= 1 {
             return vec![index.body(piece)];
         }
+        let kind = |piece| (index.component(piece), store.look(piece));
         let bodies = dissection.splits(part).map(|halves| {
-            let mut halves =
-                halves.map(|half| store.least(first.sample, half, |piece| index.component(piece)));
-            halves.sort_by_key(|half| index.component(half.piece));
+            let mut halves = halves.map(|half| store.least(first.sample, half, kind));
+            halves.sort_by_key(|half| kind(half.piece));
             let (joint, ports) = dissection.joint(part, halves.map(|half| &half.ports[..]));
             let order = order_of(&first.ports, &ports).collect_vec();
             self.split_count += 1;
@@ -140,11 +171,12 @@ impl<'a> Listing<'a> {
     /// The piece itself if nothing inside it can be replaced; else its raw rules.
     pub(super) fn readable(&mut self, piece: Piece) -> Vec<GraphBody> {
         let (index, first) = (self.index, self.index.store.first(piece));
-        let mut inside = index
+        let inside = index
             .store
             .dissection(first.sample)
             .inside(first.part as usize);
-        if inside.any(|part| index.size(index.store.numberings(first.sample, part)[0].piece) > 1) {
+        let mut pieces = inside.map(|part| index.store.numberings(first.sample, part)[0].piece);
+        if pieces.any(|inner| index.size(inner) > 1 && self.family(inner).len() > 1) {
             return self.raw(piece);
         }
         vec![index.body(piece)]

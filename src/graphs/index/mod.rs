@@ -2,6 +2,7 @@
 
 mod dissection;
 mod listing;
+mod look;
 mod recogniser;
 mod store;
 #[cfg(test)]
@@ -14,7 +15,7 @@ use itertools::Itertools;
 
 use dissection::Dissection;
 use listing::Listing;
-use recogniser::{Recogniser, Recognition};
+use recogniser::{Pieces, Recogniser, Recognition};
 use store::Store;
 
 use super::{Alphabet, Bounds, Cut, Fragment, Graph, GraphBody, GraphGrammar, MOST_ATOMS, text};
@@ -104,12 +105,15 @@ impl FragmentIndex {
             rank,
             control,
         )?;
+        let (store, components, count) = (&self.store, &self.components, self.piece_count());
+        let pieces = Pieces {
+            store,
+            components,
+            count,
+        };
         // An interrupted update is dropped whole.
-        let stale = std::mem::take(&mut self.recogniser);
-        self.recogniser =
-            stale.updated(&self.store, &self.components, self.piece_count(), control)?;
-        self.recogniser
-            .recognise(&graph, &self.store, &self.components, control)
+        self.recogniser = std::mem::take(&mut self.recogniser).updated(pieces, control)?;
+        self.recogniser.recognise(&graph, pieces, control)
     }
 
     fn body(&self, piece: Piece) -> GraphBody {

@@ -1,6 +1,6 @@
 //! Whether Algorithm 1's grammar derives a graph, found without listing that grammar.
 //!
-//! Each split of each piece is filed under the components of its two halves. The cuts of the graph
+//! Each split of each piece is filed under the nonterminals of its two halves. The cuts of the graph
 //! are then visited smallest first, as in the CYK algorithm for strings.
 
 use indexmap::IndexSet;
@@ -9,6 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::dissection::Dissection;
+use super::look::LookId;
 use super::store::{Sighting, Store};
 use crate::graphs::joint::{Joint, Ports, order_of};
 use crate::model::{Components, Control, Error, Piece, Result};
@@ -16,14 +17,26 @@ use crate::model::{Components, Control, Error, Piece, Result};
 pub(super) const MOST_SPLITS: usize = 12_000_000;
 const MOST_TRIES: usize = 500_000_000;
 
-/// A name for a component that mostly outlives its merges.
+/// A nonterminal: a name for a component that mostly outlives its merges, and a look.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-struct Tag(u32);
+struct Tag(u32, LookId);
 
-fn tag(components: &Components, piece: Piece) -> Tag {
-    Tag(components
-        .label(piece)
-        .map_or(2 * piece.0, |label| 2 * label + 1))
+/// The pieces at some moment.
+#[derive(Clone, Copy)]
+pub(super) struct Pieces<'a> {
+    pub(super) store: &'a Store,
+    pub(super) components: &'a Components,
+    pub(super) count: usize,
+}
+
+impl Pieces<'_> {
+    fn tag(self, piece: Piece) -> Tag {
+        let label = self.components.label(piece);
+        Tag(
+            label.map_or(2 * piece.0, |label| 2 * label + 1),
+            self.store.look(piece),
+        )
+    }
 }
 
 /// `whole` is `halves` joined. The halves are anchors.
@@ -41,11 +54,11 @@ pub(super) struct Recogniser {
     /// By piece, the tag that its splits were filed under, and the splits that it is a half of.
     uses: Vec<(Tag, Vec<u32>)>,
     merges_seen: usize,
-    /// One whole from each component that two components make.
+    /// One whole from each nonterminal that two others make.
     wholes: FxHashMap<([Tag; 2], u32), SmallVec<[Piece; 2]>>,
 }
 
-/// A component that derives a part, with the part's ports in this order.
+/// A nonterminal that derives a part, with the part's ports in this order.
 type Reading = (Ports, Tag);
 
 /// What the grammar makes of one graph.
@@ -57,14 +70,13 @@ pub(super) struct Recognition {
 }
 
 impl Recogniser {
-    /// Catches up with the first `count` pieces and their merges; after a step back, from nothing.
-    pub(super) fn updated(
-        mut self,
-        store: &Store,
-        components: &Components,
-        count: usize,
-        control: &Control,
-    ) -> Result<Self> {
+    /// Catches up with new pieces and merges; after a step back, from nothing.
+    pub(super) fn updated(mut self, pieces: Pieces, control: &Control) -> Result<Self> {
+        let Pieces {
+            store,
+            components,
+            count,
+        } = pieces;
         if count < self.uses.len() || components.merges().len() < self.merges_seen {
             self = Self::default();
         }
@@ -75,18 +87,16 @@ impl Recogniser {
         {
             for &member in components.members(&component) {
                 control.check()?;
-                self.refile(member, components);
+                self.refile(member, pieces);
             }
         }
         self.merges_seen = components.merges().len();
         let new = (self.uses.len() as u32..count as u32).map(Piece);
-        self.uses.extend(
-            new.clone()
-                .map(|piece| (tag(components, piece), Vec::new())),
-        );
+        self.uses
+            .extend(new.clone().map(|piece| (pieces.tag(piece), Vec::new())));
         for anchor in new.filter(|&piece| store.orbit(piece)[0].piece == piece) {
             control.check()?;
-            self.add_splits(store.first(anchor), store, components);
+            self.add_splits(store.first(anchor), pieces);
             if self.splits.len() > MOST_SPLITS {
                 return Err(too_many_splits());
             }
@@ -94,31 +104,29 @@ impl Recogniser {
         Ok(self)
     }
 
-    fn refile(&mut self, piece: Piece, components: &Components) {
-        let (at, tag) = (piece.0 as usize, tag(components, piece));
+    fn refile(&mut self, piece: Piece, pieces: Pieces) {
+        let (at, tag) = (piece.0 as usize, pieces.tag(piece));
         if self
             .uses
             .get_mut(at)
             .is_some_and(|uses| std::mem::replace(&mut uses.0, tag) != tag)
         {
             for nth in 0..self.uses[at].1.len() {
-                self.file(self.splits[self.uses[at].1[nth] as usize], components);
+                self.file(self.splits[self.uses[at].1[nth] as usize], pieces);
             }
         }
     }
 
-    fn file(&mut self, split: Split, components: &Components) {
-        let key = (split.halves.map(|half| tag(components, half)), split.joint);
-        let (wholes, new) = (
-            self.wholes.entry(key).or_default(),
-            tag(components, split.whole),
-        );
-        if wholes.iter().all(|&whole| tag(components, whole) != new) {
+    fn file(&mut self, split: Split, pieces: Pieces) {
+        let key = (split.halves.map(|half| pieces.tag(half)), split.joint);
+        let (wholes, new) = (self.wholes.entry(key).or_default(), pieces.tag(split.whole));
+        if wholes.iter().all(|&whole| pieces.tag(whole) != new) {
             wholes.push(split.whole);
         }
     }
 
-    fn add_splits(&mut self, anchor: &Sighting, store: &Store, components: &Components) {
+    fn add_splits(&mut self, anchor: &Sighting, pieces: Pieces) {
+        let store = pieces.store;
         let (part, dissection) = (anchor.part as usize, store.dissection(anchor.sample));
         for halves in dissection.splits(part) {
             let halves = halves.map(|half| store.least(anchor.sample, half, |piece| piece));
@@ -136,22 +144,20 @@ impl Recogniser {
                 self.uses[half.0 as usize].1.push(self.splits.len() as u32);
             }
             self.splits.push(split);
-            self.file(split, components);
+            self.file(split, pieces);
         }
     }
 
     pub(super) fn recognise(
         &self,
         graph: &Dissection,
-        store: &Store,
-        components: &Components,
+        pieces: Pieces,
         control: &Control,
     ) -> Result<Recognition> {
         let mut chart = Chart {
             recogniser: self,
             graph,
-            store,
-            components,
+            pieces,
             readings: vec![Vec::new(); graph.parts.len()],
             found: FxHashSet::default(),
             recognition: Recognition::default(),
@@ -168,7 +174,7 @@ impl Recogniser {
             chart.readings[part] = chart.found.drain().sorted_unstable().collect();
             derived.extend((!chart.readings[part].is_empty()).then_some(part));
         }
-        let derived = chart.readings[0].contains(&(Ports::new(), tag(components, Piece(0))));
+        let derived = chart.readings[0].contains(&(Ports::new(), pieces.tag(Piece(0))));
         Ok(Recognition {
             derived,
             ..chart.recognition
@@ -186,8 +192,7 @@ pub(super) fn too_many_splits() -> Error {
 struct Chart<'a> {
     recogniser: &'a Recogniser,
     graph: &'a Dissection,
-    store: &'a Store,
-    components: &'a Components,
+    pieces: Pieces<'a>,
     /// By part, sorted.
     readings: Vec<Vec<Reading>>,
     /// Those of the current part.
@@ -200,8 +205,11 @@ impl Chart<'_> {
     fn read_atom(&mut self, part: usize) {
         let (graph, ports) = (self.graph, &self.graph.parts[part].ports);
         if graph.parts[part].size <= 1
-            && let Some(piece) = self.store.find(&graph.graph.piece(&graph.cut(part, ports)))
-            && (piece.0 as usize) < self.recogniser.uses.len()
+            && let Some(piece) = self
+                .pieces
+                .store
+                .find(&graph.graph.piece(&graph.cut(part, ports)))
+            && (piece.0 as usize) < self.pieces.count
         {
             self.note(piece, ports);
         }
@@ -239,23 +247,26 @@ impl Chart<'_> {
         Ok(())
     }
 
-    /// The piece's component derives the current part with these ports; so do the components of
+    /// The piece's nonterminal derives the current part with these ports; so do those of
     /// the piece's other numberings, with the ports in other orders.
     fn note(&mut self, piece: Piece, ports: &Ports) {
         if self
             .found
-            .contains(&(ports.clone(), tag(self.components, piece)))
+            .contains(&(ports.clone(), self.pieces.tag(piece)))
         {
             return;
         }
-        let (first, orbit) = (self.store.first(piece), self.store.orbit(piece));
+        let (first, orbit) = (
+            self.pieces.store.first(piece),
+            self.pieces.store.orbit(piece),
+        );
         for turned in orbit {
             self.recognition.pieces.insert(turned.piece);
             // No split is filed under a lone piece that is not an anchor.
-            if turned.piece == orbit[0].piece || self.components.size(turned.piece) > 1 {
+            if turned.piece == orbit[0].piece || self.pieces.components.size(turned.piece) > 1 {
                 let moved = order_of(&turned.ports, &first.ports).map(|at| ports[at]);
                 self.found
-                    .insert((moved.collect(), tag(self.components, turned.piece)));
+                    .insert((moved.collect(), self.pieces.tag(turned.piece)));
             }
         }
     }

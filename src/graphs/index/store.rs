@@ -1,11 +1,12 @@
 //! The distinct pieces and contexts of the samples, and where each occurs. Nothing is ever removed.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 
 use super::dissection::Dissection;
+use super::look::{Look, LookId};
 use crate::graphs::joint::Ports;
 use crate::graphs::{Fragment, FragmentKey};
 use crate::model::{Control, Error, Piece, Result};
@@ -43,6 +44,9 @@ pub(super) struct Store {
     wholes: FxHashSet<FragmentKey>,
     pieces: Fragments,
     contexts: Fragments,
+    looks: IndexSet<Look, FxBuildHasher>,
+    /// By piece.
+    look_of: Vec<LookId>,
     pub(super) sightings: Vec<Sighting>,
     bytes: usize,
 }
@@ -77,6 +81,10 @@ impl Store {
                 });
             }
             starts.push(self.sightings.len() as u32);
+        }
+        for piece in self.pieces.keys().skip(self.look_of.len()) {
+            let (look, _) = self.looks.insert_full(Look::of(&piece.fragment()));
+            self.look_of.push(LookId(look as u32));
         }
         self.wholes.insert(whole);
         self.entries.push(Entry {
@@ -156,6 +164,10 @@ impl Store {
         self.pieces.keys()[piece.0 as usize].fragment()
     }
 
+    pub(super) fn look(&self, piece: Piece) -> LookId {
+        self.look_of[piece.0 as usize]
+    }
+
     pub(super) fn of_piece(&self, piece: Piece) -> &[u32] {
         &self.pieces[piece.0 as usize]
     }
@@ -176,11 +188,11 @@ impl Store {
     }
 
     /// The numbering of a part whose piece has the least key.
-    pub(super) fn least(
+    pub(super) fn least<K: Ord>(
         &self,
         sample: u32,
         part: usize,
-        key: impl Fn(Piece) -> Piece,
+        key: impl Fn(Piece) -> K,
     ) -> &Sighting {
         let numberings = self.numberings(sample, part);
         let least = numberings.iter().min_by_key(|sighting| key(sighting.piece));

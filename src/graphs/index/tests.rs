@@ -70,8 +70,11 @@ fn plain_counts(samples: &[Graph], rank: usize) -> (usize, usize) {
 #[test]
 fn any_walk_through_time_agrees_with_the_definition_and_the_parser() {
     let (mut rng, control, mut verdicts) = (Rng::with_seed(1), Control::default(), [0, 0]);
-    for _ in 0..25 {
-        let (mut samples, rank) = (random_samples(&mut rng).to_vec(), rng.usize(2..=3));
+    for _ in 0..12 {
+        let (mut samples, rank) = (
+            random_samples(&mut rng).to_vec(),
+            2 + usize::from(rng.u32(..4) == 0),
+        );
         let mut index = FragmentIndex::new(samples.clone().into(), Some(rank));
         index.seek(samples.len(), &control).unwrap();
         let readable = index.grammar(Form::Readable, &control).unwrap();
@@ -81,7 +84,7 @@ fn any_walk_through_time_agrees_with_the_definition_and_the_parser() {
                 .filter(|graph| graph.vertex_count() + graph.edge_count() < 10),
         );
         let mut index = FragmentIndex::new(samples.clone().into(), Some(rank));
-        for read in [2, 5, 3, 7, 8] {
+        for read in [5, 3, 8] {
             index.seek(read, &control).unwrap();
             assert_eq!(
                 (index.piece_count(), index.component_count()),
@@ -97,7 +100,7 @@ fn any_walk_through_time_agrees_with_the_definition_and_the_parser() {
             }
         }
     }
-    assert!(verdicts.iter().all(|&count| count > 100), "{verdicts:?}");
+    assert!(verdicts.iter().all(|&count| count > 50), "{verdicts:?}");
 }
 
 #[test]

@@ -1,0 +1,172 @@
+//! How samples, contexts and derivations of each kind are put into words.
+
+use std::borrow::Cow;
+
+use crate::formats::grammars::Notation;
+use crate::formats::text::compose;
+use crate::grammar::{Derivation, Language, Nonterminal, Step};
+use crate::graphs::{self, Graph, GraphGrammar};
+use crate::model::{Result, Sample};
+use crate::session::Kind;
+use crate::strings::{StringGrammar, Symbol};
+
+/// One node of a tree in preorder.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TreeNode {
+    /// The root's is 0.
+    pub depth: usize,
+    /// A nonterminal's name, or a token.
+    pub label: String,
+    /// Whether it is a token.
+    pub terminal: bool,
+}
+
+/// A kind of language that can be looked at.
+pub trait Shown: Kind + Notation + PartialEq {
+    /// What a sample is called.
+    const NOUN: &'static str;
+    /// What a piece is called.
+    const PIECE: &'static str;
+    /// Whether samples are read as text rather than drawn.
+    const IS_TEXT: bool;
+
+    /// The sample that a person means by this text.
+    fn typed(text: &str) -> Result<Self::Sample> {
+        Self::read_sample(&compose(Cow::Borrowed(text)))
+    }
+
+    /// A sample in a few characters, for a narrow list.
+    fn label(sample: &Self::Sample) -> String;
+
+    /// What stands before and after a piece.
+    fn context(sample: &Self::Sample, mark: &<Self::Sample as Sample>::Mark) -> [String; 2];
+
+    /// The sample with another piece, given as text, in the marked place.
+    fn fill(
+        sample: &Self::Sample,
+        mark: &<Self::Sample as Sample>::Mark,
+        piece: &str,
+    ) -> Option<Self::Sample>;
+
+    /// Each way to write a piece as two, where pieces are text.
+    fn splits(&self, piece: &str) -> Vec<[String; 2]>;
+
+    /// The piece that these leaves of a tree spell, where pieces are text.
+    fn spell(&self, leaves: &[&str]) -> Option<String>;
+
+    /// A derivation as a tree.
+    fn tree(&self, derivation: &Derivation, sample: &Self::Sample) -> Vec<TreeNode>;
+
+    /// A rule on one line.
+    fn rule_text(&self, head: Nonterminal, body: &Self::Body) -> String {
+        format!("{} → {}", self.head_text(head), self.body_text(body))
+    }
+}
+
+impl Shown for StringGrammar {
+    const NOUN: &'static str = "string";
+    const PIECE: &'static str = "substring";
+    const IS_TEXT: bool = true;
+
+    fn label(sample: &String) -> String {
+        sample.clone()
+    }
+
+    fn context(sample: &String, mark: &std::ops::Range<usize>) -> [String; 2] {
+        [
+            sample[..mark.start].to_owned(),
+            sample[mark.end..].to_owned(),
+        ]
+    }
+
+    fn fill(sample: &String, mark: &std::ops::Range<usize>, piece: &str) -> Option<String> {
+        Some(Self::context(sample, mark).join(piece))
+    }
+
+    fn splits(&self, piece: &str) -> Vec<[String; 2]> {
+        let tokens: Vec<&str> = self.tokens.split(piece).collect();
+        let join = |part: &[&str]| self.tokens.join(part.iter().copied());
+        (1..tokens.len())
+            .map(|at| [join(&tokens[..at]), join(&tokens[at..])])
+            .collect()
+    }
+
+    fn spell(&self, leaves: &[&str]) -> Option<String> {
+        Some(self.tokens.join(leaves.iter().copied()))
+    }
+
+    fn tree(&self, derivation: &Derivation, sample: &String) -> Vec<TreeNode> {
+        let (mut steps, mut tokens) = (derivation.0.iter(), self.tokens.split(sample));
+        let root = Symbol::Nonterminal(Nonterminal::START);
+        let (mut to_come, mut nodes) = (vec![(0, Some(&root))], Vec::new());
+        while let Some((depth, symbol)) = to_come.pop() {
+            let (label, terminal) = match symbol {
+                None => ("ε".to_owned(), true),
+                Some(Symbol::Class(_)) => (tokens.next().unwrap_or_default().to_owned(), true),
+                Some(Symbol::Terminal(text)) => {
+                    self.tokens.split(text).zip(&mut tokens).for_each(drop);
+                    (text.to_string(), true)
+                }
+                Some(Symbol::Nonterminal(head)) => {
+                    let body = steps
+                        .next()
+                        .map_or(&[][..], |step| &step.body(&self.rules)[..]);
+                    to_come.extend(body.is_empty().then_some((depth + 1, None)));
+                    to_come.extend(body.iter().rev().map(|symbol| (depth + 1, Some(symbol))));
+                    (self.rules.name(*head).to_owned(), false)
+                }
+            };
+            nodes.push(TreeNode {
+                depth,
+                label,
+                terminal,
+            });
+        }
+        nodes
+    }
+}
+
+impl Shown for GraphGrammar {
+    const NOUN: &'static str = "graph";
+    const PIECE: &'static str = "fragment";
+    const IS_TEXT: bool = false;
+
+    fn label(sample: &Graph) -> String {
+        format!(
+            "{:>3} v {:>3} e",
+            sample.vertex_count(),
+            sample.edge_count()
+        )
+    }
+
+    fn context(sample: &Graph, mark: &graphs::Cut) -> [String; 2] {
+        let outside = sample.edge_count() - mark.edges.len();
+        let edges = match outside {
+            0 => String::new(),
+            1 => "1 edge + ".into(),
+            _ => format!("{outside} edges + "),
+        };
+        [edges, String::new()]
+    }
+
+    fn fill(_: &Graph, _: &graphs::Cut, _: &str) -> Option<Graph> {
+        None
+    }
+
+    fn splits(&self, _: &str) -> Vec<[String; 2]> {
+        Vec::new()
+    }
+
+    fn spell(&self, _: &[&str]) -> Option<String> {
+        None
+    }
+
+    fn tree(&self, derivation: &Derivation, _: &Graph) -> Vec<TreeNode> {
+        let node = |(depth, step): (usize, Step)| TreeNode {
+            depth,
+            label: self.rule_text(step.head, step.body(self.rules())),
+            terminal: false,
+        };
+        derivation.walk(self.rules()).map(node).collect()
+    }
+}

@@ -6,12 +6,13 @@ use clap::Args;
 
 use super::options::Study;
 use crate::formats::samples::Samples;
-use crate::model::{Error, Result, Source};
+use crate::model::{Result, Source};
 use crate::session::{AnySession, OracleSpec};
+use crate::tui::{self, Launch};
 
 #[derive(Args)]
 pub struct Explore {
-    /// Open a lesson file
+    /// Open a lesson file, or a built-in lesson by name
     #[arg(long, value_name = "FILE", conflicts_with_all = ["files", "negatives"])]
     lesson: Option<PathBuf>,
     #[command(flatten)]
@@ -20,11 +21,20 @@ pub struct Explore {
 
 impl Explore {
     pub fn run(self) -> Result<()> {
+        tui::require_terminal()?;
         let oracle = self.study.oracle()?;
         let source = oracle.as_ref().map_or(Source::Person, OracleSpec::source);
         let opened = self.study.open()?;
         let merged = opened.map(|(session, samples)| self.merge(session, samples, source));
-        self.launch(merged.transpose()?, oracle)
+        tui::explore(Launch {
+            session: merged.transpose()?,
+            lesson: self.lesson,
+            oracle,
+            max_questions: self.study.max_questions,
+            choices: self.study.choices(),
+            reading: self.study.reading.options(),
+            journal: self.study.session,
+        })
     }
 
     /// Samples beyond a limit stay in: the explorer shows them, and offers to leave them out.
@@ -38,12 +48,5 @@ impl Explore {
                 AnySession::Graphs(study.merge(session, samples, Some(by), |_| Ok(()))?)
             }
         })
-    }
-
-    fn launch(self, _session: Option<AnySession>, _oracle: Option<OracleSpec>) -> Result<()> {
-        // Launch { session, lesson: self.lesson, oracle, max_questions: self.study.max_questions,
-        // settings: self.study.choices().over(&Settings::default()),
-        // reading: self.study.reading.options(), journal: self.study.session }
-        Err(Error::Settings("use `subgram learn`".into()))
     }
 }

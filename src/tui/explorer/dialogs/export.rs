@@ -1,0 +1,147 @@
+//! Saving the grammar in any notation, with a preview.
+
+use std::io::ErrorKind;
+
+use crossterm::event::KeyCode;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Rect};
+
+use super::Dialog;
+use crate::formats::grammars::Format;
+use crate::model::Error;
+use crate::session::view::{Export, Fetched};
+use crate::session::{Existing, save_file};
+use crate::tui::action::Action;
+use crate::tui::app::Input;
+use crate::tui::explorer::Explorer;
+use crate::tui::figures::Drawn;
+use crate::tui::paths::expand;
+use crate::tui::widgets::text::{Row, count};
+use crate::tui::widgets::{Cursor, Field, Panel};
+
+#[derive(Default)]
+pub struct ExportDialog {
+    notation: Cursor,
+    preview: Cursor,
+    path: Field,
+    /// Set once Enter has been pressed, until the text is ready.
+    saving: Option<Existing>,
+    /// Whether the user has been told that the file is there.
+    warned: bool,
+}
+
+impl<L: Drawn> Explorer<L> {
+    pub(in crate::tui::explorer) fn open_export(&mut self) {
+        let words = self.session.title().split(|c: char| !c.is_alphanumeric());
+        let stem = itertools::join(words.filter(|word| !word.is_empty()), "-").to_lowercase();
+        let stem = if stem.is_empty() { "grammar" } else { &stem };
+        self.dialog = Some(Dialog::Export(ExportDialog {
+            path: Field::with(&format!("{stem}.{}", Self::extension(0))),
+            ..ExportDialog::default()
+        }));
+    }
+
+    fn extension(notation: usize) -> &'static str {
+        match L::FORMATS[notation] {
+            Format::Text | Format::Raw if !L::IS_TEXT => "fgs",
+            format => format.extension(),
+        }
+    }
+
+    pub(super) fn export_input(&mut self, mut dialog: ExportDialog, input: &Input) {
+        let warned = std::mem::take(&mut dialog.warned);
+        match input {
+            Input::Paste(text) => dialog.path.paste(text),
+            Input::Scroll(_, rows) => dialog.preview.shift(*rows),
+            Input::Key(key, _) => match key.code {
+                KeyCode::Esc => return,
+                KeyCode::Enter => {
+                    dialog.saving = Some(if warned {
+                        Existing::Replace
+                    } else {
+                        Existing::Keep
+                    })
+                }
+                KeyCode::PageUp => _ = dialog.preview.act(Action::PageUp),
+                KeyCode::PageDown => _ = dialog.preview.act(Action::PageDown),
+                KeyCode::Up | KeyCode::Down => {
+                    let old = format!(".{}", Self::extension(dialog.notation.selected));
+                    dialog
+                        .notation
+                        .shift(if key.code == KeyCode::Up { -1 } else { 1 });
+                    if let Some(stem) = dialog.path.text().strip_suffix(&old) {
+                        dialog.path = Field::with(&format!(
+                            "{stem}.{}",
+                            Self::extension(dialog.notation.selected)
+                        ));
+                    }
+                }
+                _ => _ = dialog.path.key(*key),
+            },
+            Input::Click(_) => {}
+        }
+        self.dialog = Some(Dialog::Export(dialog));
+    }
+
+    /// Gives the dialog back unless the file has been written.
+    pub(super) fn draw_export(
+        &mut self,
+        mut dialog: ExportDialog,
+        buffer: &mut Buffer,
+        body: Rect,
+    ) -> Option<ExportDialog> {
+        let [top, field] = Layout::vertical([Fill(1), Length(3)]).areas(body);
+        let [left, right] = Layout::horizontal([Length(17), Fill(1)]).areas(top);
+        let mut panel = Panel::new(buffer, left, false);
+        panel.title("Notation");
+        panel.list(&mut dialog.notation, L::FORMATS.len(), |row| {
+            format!(" {}", L::FORMATS[row].name()).into()
+        });
+        let mut panel = Panel::new(buffer, field, true);
+        panel.title("Save the grammar as");
+        dialog.path.draw(panel.buffer, panel.padded(), true);
+        let mut panel = Panel::new(buffer, right, false);
+        panel.title("Preview");
+        let format = L::FORMATS[dialog.notation.selected];
+        let fetched = self.viewer.get(Export {
+            source: self.grammar(),
+            format,
+        });
+        if let Some(view) = panel.explain(&fetched) {
+            panel.footer(&count(view.lines, "line"));
+            let rows: Vec<Row> = view
+                .preview
+                .iter()
+                .map(|line| line.clone().into())
+                .collect();
+            panel.scroll(&mut dialog.preview, &rows);
+        }
+        self.topics.caption = Some("This is the grammar at the step shown.".into());
+        let Some(existing) = dialog
+            .saving
+            .take_if(|_| !matches!(fetched, Fetched::Working(_)))
+        else {
+            return Some(dialog);
+        };
+        let Some(view) = fetched.ready() else {
+            return Some(dialog);
+        };
+        let path = expand(dialog.path.text().trim());
+        self.reply = Some(match save_file(&path, view.text.as_bytes(), existing) {
+            Ok(()) => {
+                self.say(format!("Saved {}.", path.display()));
+                return None;
+            }
+            Err(Error::Io { source, .. }) if source.kind() == ErrorKind::AlreadyExists => {
+                dialog.warned = true;
+                Err(format!(
+                    "{} exists. Enter again replaces it.",
+                    path.display()
+                ))
+            }
+            Err(error) => Err(error.to_string()),
+        });
+        Some(dialog)
+    }
+}

@@ -1,0 +1,117 @@
+//! The selected component, drawn as a graph.
+
+use petgraph::graph::UnGraph;
+use ratatui::layout::Size;
+
+use super::PaneState;
+use crate::session::view::{Neighbourhood, NeighbourhoodView};
+use crate::tui::drawing::Figure;
+use crate::tui::explorer::layout::Pane;
+use crate::tui::explorer::{Explorer, Selected};
+use crate::tui::figures::{Drawn, paint};
+use crate::tui::theme;
+use crate::tui::widgets::Panel;
+use crate::tui::widgets::text::{self, Row, count, grouped, span};
+
+impl<L: Drawn> Explorer<L> {
+    pub(super) fn draw_picture(&mut self, panel: &mut Panel, state: &mut PaneState) {
+        if self.focused() == Pane::Samples && !L::IS_TEXT {
+            return self.draw_specimen(panel, state);
+        }
+        let Some((component, name)) = self.topics.component.clone() else {
+            return panel.title("Links");
+        };
+        panel.title(&name);
+        if panel.focused {
+            self.selected = Selected::Rule(name, None);
+        }
+        let query = Neighbourhood {
+            read: self.graph_change().read,
+            component,
+            centre: state.cursor.selected,
+        };
+        let Some(view) = self.fetch(panel, query).filter(|view| view.size > 0) else {
+            return;
+        };
+        state.cursor.window(view.size.min(1000), 1);
+        let room = panel.inner.as_size();
+        let members = view.graph.node_count();
+        let stars = (2..members.min(7)).rev().map(Some);
+        let attempts = (view.size == members)
+            .then_some(None)
+            .into_iter()
+            .chain(stars);
+        for neighbours in attempts.filter(|_| !panel.inner.is_empty()) {
+            let graph = part(&view, neighbours, room);
+            let centre = Some(neighbours.map_or(view.centre.index(), |_| 0))
+                .filter(|_| panel.focused || neighbours.is_some());
+            let make = || Figure::links(&graph, centre);
+            let drawing = self.figures.drawing(
+                format!("{graph:?}{centre:?}"),
+                room,
+                state.angle.variant,
+                make,
+            );
+            let fits = drawing.size().width <= room.width && drawing.size().height <= room.height;
+            if fits && drawing.undrawn().is_empty() {
+                paint(panel, &drawing, &mut state.angle);
+                panel.note(&match view.size - graph.node_count() {
+                    0 => count(graph.edge_count(), "link"),
+                    more => format!("+{} more", grouped(more)),
+                });
+                if let Some(context) = view
+                    .newest
+                    .as_ref()
+                    .filter(|_| graph.edge_weights().any(|heavy| *heavy))
+                {
+                    panel.footer(&format!("heavy: {context}"));
+                }
+                return;
+            }
+        }
+        list(panel, &view);
+    }
+}
+
+/// The whole graph, or its centre with some neighbours. Captions are cut to the room.
+fn part(view: &NeighbourhoodView, neighbours: Option<usize>, room: Size) -> UnGraph<String, bool> {
+    let caption = |text: &String| text::clip(text, usize::from(room.width).saturating_sub(2));
+    let Some(most) = neighbours else {
+        return view.graph.map(|_, text| caption(text), |_, heavy| *heavy);
+    };
+    let mut star = UnGraph::default();
+    let centre = star.add_node(caption(&view.graph[view.centre]));
+    for (neighbour, heavy) in links(view).take(most) {
+        let neighbour = star.add_node(caption(neighbour));
+        star.add_edge(centre, neighbour, heavy);
+    }
+    star
+}
+
+/// The centre's neighbours, oldest first.
+fn links(view: &NeighbourhoodView) -> impl Iterator<Item = (&String, bool)> {
+    view.graph.node_indices().filter_map(|node| {
+        let edge = view.graph.find_edge(view.centre, node)?;
+        Some((&view.graph[node], view.graph[edge]))
+    })
+}
+
+/// For members too long to stand side by side.
+fn list(panel: &mut Panel, view: &NeighbourhoodView) {
+    let room = usize::from(panel.inner.height).saturating_sub(1);
+    let neighbours: Vec<(&String, bool)> = links(view).take(room).collect();
+    let mut rows: Vec<Row> =
+        vec![span(format!("[{}]", view.graph[view.centre]), theme::STRONG).into()];
+    for (at, (text, heavy)) in neighbours.iter().enumerate() {
+        let branch = [[" ├─", " ┝━"], [" └─", " ┕━"]][usize::from(at + 1 == neighbours.len())];
+        let style = if *heavy { theme::PIECE } else { theme::PLAIN };
+        rows.push(Row::from(vec![
+            span(branch[usize::from(*heavy)], style),
+            format!("[{text}]").into(),
+        ]));
+    }
+    panel.rows(&rows);
+    if view.size > rows.len() {
+        panel.note(&format!("+{} more", grouped(view.size - rows.len())));
+    }
+}

@@ -1,0 +1,176 @@
+//! The Grammar tab's rules, and the selected one from close up.
+
+use super::PaneState;
+use crate::grammar::{Form, Step};
+use crate::session::view::{GrammarListing, Members};
+use crate::tui::explorer::{Explorer, Selected};
+use crate::tui::figures::{Drawn, paint};
+use crate::tui::theme;
+use crate::tui::widgets::Panel;
+use crate::tui::widgets::text::{self, Row, count, grouped, span};
+
+impl<L: Drawn> Explorer<L> {
+    pub(super) fn draw_rules(&mut self, panel: &mut Panel, state: &mut PaneState) {
+        panel.title("Rules");
+        panel.note(match (self.topics.form, L::IS_TEXT) {
+            (Form::Readable, true) => "readable",
+            (Form::Readable, false) => "folded",
+            (Form::Raw, true) => "raw",
+            (Form::Raw, false) => "normal form",
+        });
+        let (source, form, filter) = (self.grammar(), self.topics.form, self.topics.filter.clone());
+        let fetched = self.viewer.get(GrammarListing {
+            source,
+            form,
+            filter,
+        });
+        self.topics.rule = None;
+        let Some(listing) = panel.explain(&fetched) else {
+            return;
+        };
+        let (grammar, rows) = (&listing.grammar, &listing.rows);
+        let rules = grammar.rules();
+        panel.footer(&match self.topics.filter.as_str() {
+            "" => count(listing.total, "rule"),
+            filter => format!(
+                "{} of {} hold \"{filter}\"",
+                grouped(rows.len()),
+                grouped(listing.total)
+            ),
+        });
+        if let Some(name) = self
+            .topics
+            .wanted_rule
+            .take_if(|_| fetched.ready().is_some())
+        {
+            match rows.iter().position(|(head, _)| rules.name(*head) == name) {
+                Some(row) => state.cursor.centre(row),
+                None => self.say(format!(
+                    "{name} is folded into other rules here. v shows the raw grammar."
+                )),
+            }
+        }
+        if listing.total == 0 {
+            return panel.prose(
+                "No rules yet: the language is empty. Press → to read a sample.",
+                theme::MUTED,
+            );
+        }
+        let top = state
+            .cursor
+            .window(rows.len(), panel.inner.height.into())
+            .start;
+        let widest = usize::from(panel.inner.width) / 3;
+        panel.list(&mut state.cursor, rows.len(), |row| {
+            let (head, alternative) = rows[row];
+            let name = grammar.head_text(head);
+            let left = match row > top && rows[row - 1].0 == head {
+                true => span(
+                    format!(" {:1$} | ", "", text::width(&name).min(widest)),
+                    theme::MUTED,
+                ),
+                false => span(format!(" {name} → "), theme::ACCENT),
+            };
+            Row::from(vec![
+                left,
+                grammar.body_text(&rules.bodies(head)[alternative]).into(),
+            ])
+        });
+        if let Some(&(head, alternative)) = rows.get(state.cursor.selected) {
+            self.topics.rule = Some((grammar.clone(), Step { head, alternative }));
+            if matches!(self.selected, Selected::Nothing) {
+                self.selected = Selected::Rule(
+                    rules.name(head).to_owned(),
+                    Some(Step { head, alternative }),
+                );
+            }
+            self.topics
+                .caption
+                .get_or_insert_with(|| match self.topics.form {
+                    Form::Readable => {
+                        "The same language as the raw grammar, in fewer rules.".into()
+                    }
+                    Form::Raw => "Every rule as the learner made it.".into(),
+                });
+        }
+    }
+
+    pub(super) fn draw_members(&mut self, panel: &mut Panel, state: &mut PaneState) {
+        let Some((grammar, rule)) = self.topics.rule.clone() else {
+            return panel.title("Members");
+        };
+        let name = grammar.rules().name(rule.head).to_owned();
+        panel.title(&name);
+        let rule = grammar.spelled_rule(rule);
+        let mut rows = text::wrap(&rule, panel.padded().width, theme::PLAIN);
+        if self.timeline.asks() {
+            rows.push(Row::default());
+            rows.extend(text::wrap(
+                "w lists the samples and answers behind this rule.",
+                panel.padded().width,
+                theme::MUTED,
+            ));
+            return panel.scroll(&mut state.cursor, &rows);
+        }
+        // The rule is repeated only if the list had to cut it.
+        if rows.len() == 1 {
+            rows.clear();
+        }
+        let read = self.timeline.graph(self.step_of(super::Line::Grammar));
+        if let Some(view) = self
+            .fetch(panel, Members { read, name })
+            .as_deref()
+            .and_then(Option::as_ref)
+        {
+            panel.note(&count(view.size, "member"));
+            // Out of focus, members and contexts share the room.
+            let share = if panel.focused {
+                usize::MAX
+            } else {
+                usize::from(panel.inner.height).saturating_sub(2 + rows.len()) / 2
+            };
+            for (heading, items) in [("Members", &view.members), ("Contexts", &view.contexts)] {
+                rows.push(span(heading, theme::STRONG).into());
+                rows.extend(
+                    items
+                        .iter()
+                        .take(share.max(1))
+                        .map(|item| format!(" {item}").into()),
+                );
+            }
+        }
+        panel.scroll(&mut state.cursor, &rows);
+    }
+
+    pub(super) fn draw_rule_drawing(&mut self, panel: &mut Panel, state: &mut PaneState) {
+        panel.title("The rule");
+        let Some((grammar, rule)) = self
+            .topics
+            .rule
+            .as_ref()
+            .filter(|_| !panel.inner.is_empty())
+        else {
+            return;
+        };
+        if let Some(figure) = grammar.rule_figure(*rule) {
+            let (key, room) = (grammar.spelled_rule(*rule), panel.inner.as_size());
+            let drawing = self
+                .figures
+                .drawing(key, room, state.angle.variant, || figure);
+            if paint(panel, &drawing, &mut state.angle) {
+                panel.footer("(1) port  [a] new vertex  ┊ attachment");
+            }
+        }
+    }
+
+    pub(super) fn draw_rule_text(&mut self, panel: &mut Panel, state: &mut PaneState) {
+        panel.title("Exactly");
+        if let Some((grammar, rule)) = &self.topics.rule {
+            let text = grammar.spelled_rule(*rule);
+            panel.scroll(
+                &mut state.cursor,
+                &text::wrap(&text, panel.padded().width, theme::PLAIN),
+            );
+        }
+    }
+}

@@ -1,0 +1,342 @@
+//! Opening a file: every guess about it is shown, and can be changed, before learning starts.
+
+mod preview;
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use crossterm::event::KeyCode;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Rect};
+
+use super::action::Action;
+use super::app::{Input, Next, PROGRESS_TICK, Screen};
+use super::task::Task;
+use super::widgets::text::{Row, count};
+use super::widgets::{Choice, Choices, Chrome, Cursor, Field, Panel, progress_text};
+use super::{Shared, options, paths, theme};
+use crate::formats::samples::{ReadOptions, SampleFormat, Samples};
+use crate::learn::Settings;
+use crate::session::AnySession;
+use preview::Preview;
+
+const FORMAT: &str = "Format";
+/// The entry that stands for the folder itself.
+const WHOLE: &str = "./";
+
+pub struct Open {
+    shared: Shared,
+    field: Field,
+    /// The typed folder, with its entries.
+    folder: Option<(String, Vec<String>)>,
+    matches: Vec<String>,
+    cursor: Cursor,
+    /// Finding, then changing the guesses, then reading the preview.
+    focus: usize,
+    areas: [Rect; 3],
+    reading: ReadOptions,
+    settings: Settings,
+    choices: Choices,
+    /// The file that the preview is of.
+    path: Option<PathBuf>,
+    preview: Option<Result<Preview, String>>,
+    scroll: Cursor,
+    loading: Option<Task<Preview>>,
+    /// Set by Enter, until the file has been read.
+    confirmed: bool,
+    opening: Option<Task<(AnySession, Option<String>)>>,
+    opened: Option<(AnySession, Option<String>)>,
+}
+
+impl Open {
+    pub fn new(shared: Shared) -> Self {
+        let mut open = Self {
+            field: Field::default(),
+            folder: None,
+            matches: Vec::new(),
+            cursor: Cursor::default(),
+            focus: 0,
+            areas: [Rect::ZERO; 3],
+            reading: shared.reading.clone(),
+            settings: Settings::default(),
+            choices: Choices::default(),
+            path: None,
+            preview: None,
+            scroll: Cursor::default(),
+            loading: None,
+            confirmed: false,
+            opening: None,
+            opened: None,
+            shared,
+        };
+        open.search();
+        open
+    }
+
+    /// Lists what matches the typed text: names that begin with it first.
+    fn search(&mut self) {
+        let (folder, start) = paths::split(self.field.text());
+        let known = self.folder.take().filter(|(known, _)| known == folder);
+        let (_, entries) = self
+            .folder
+            .insert(known.unwrap_or_else(|| (folder.to_owned(), paths::entries(folder))));
+        let wanted = start.to_lowercase();
+        let shown = |name: &&String| {
+            name.to_lowercase().contains(&wanted)
+                && (!name.starts_with('.') || wanted.starts_with('.'))
+        };
+        self.matches = entries.iter().filter(shown).cloned().collect();
+        self.matches
+            .sort_by_key(|name| (name != start, !name.to_lowercase().starts_with(&wanted)));
+        if start.is_empty() {
+            self.matches.extend([WHOLE.into(), "../".into()]);
+        }
+        self.cursor = Cursor::default();
+        self.select();
+    }
+
+    fn selected(&self) -> Option<&str> {
+        self.matches.get(self.cursor.selected).map(String::as_str)
+    }
+
+    /// Another file starts from fresh guesses.
+    fn select(&mut self) {
+        let name = self
+            .selected()
+            .filter(|name| *name == WHOLE || !name.ends_with('/'));
+        let path =
+            name.map(|name| paths::expand(&format!("{}{name}", paths::split(self.field.text()).0)));
+        if path != self.path {
+            (self.path, self.preview, self.choices) = (path, None, Choices::default());
+            self.reading = self.shared.reading.clone();
+            self.settings = self.shared.choices.over(&Settings::default());
+            self.load();
+        }
+    }
+
+    fn load(&mut self) {
+        let (options, settings) = (self.reading.clone(), self.settings.clone());
+        // A pipe or a device might never end.
+        let path = self
+            .path
+            .clone()
+            .filter(|path| path.is_file() || path.is_dir());
+        self.loading = path.map(|path| {
+            Task::start(&self.shared.wake, move |control| {
+                Preview::of(&path, &options, settings, control)
+            })
+        });
+        (self.confirmed, self.scroll) = (false, Cursor::default());
+    }
+
+    fn show(&mut self, preview: Result<Preview, String>) {
+        let current = self.path.as_ref().map(|path| self.reading.format_of(path));
+        let formats = SampleFormat::ALL.iter().map(|format| format.description());
+        let chosen = SampleFormat::ALL
+            .iter()
+            .position(|format| Some(*format) == current);
+        self.choices.rows = vec![Choice::new(FORMAT, formats, chosen.unwrap_or(0))];
+        if let Ok(preview) = &preview {
+            let is_text = matches!(preview.samples, Samples::Strings(_));
+            self.choices
+                .rows
+                .extend(options::reading(&preview.settings, is_text));
+        }
+        self.preview = Some(preview);
+    }
+
+    fn change_choice(&mut self, action: Action) {
+        if self.choices.act(action) {
+            let format = self.choices.changed(FORMAT).map(|at| SampleFormat::ALL[at]);
+            self.reading.from = format.or(self.reading.from);
+            self.settings = options::apply(&self.choices, &self.settings);
+            self.choices.settle();
+            self.load();
+        }
+    }
+
+    fn enter(&mut self) {
+        match self.selected() {
+            Some(folder) if folder.ends_with('/') && folder != WHOLE => {
+                self.field = Field::with(&format!("{}{folder}", paths::split(self.field.text()).0));
+                self.search();
+            }
+            _ => self.confirmed = true,
+        }
+    }
+
+    fn begin(&mut self) {
+        let Some(Ok(Preview { samples, .. })) = self.preview.take_if(|preview| preview.is_ok())
+        else {
+            return;
+        };
+        let name = self
+            .path
+            .as_ref()
+            .and_then(|path| path.canonicalize().ok())
+            .unwrap_or_default();
+        let title = name
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        let (shared, settings) = (self.shared.clone(), self.settings.clone());
+        self.opening = Some(Task::start(&self.shared.wake, move |_| {
+            let skipped = Some(samples.unreadable().len()).filter(|&skipped| skipped > 0);
+            let message = skipped.map(|skipped| {
+                format!(
+                    "Left out {} that could not be read.",
+                    count(skipped, "record")
+                )
+            });
+            Ok((
+                shared.begin(
+                    AnySession::suited_to(&samples),
+                    &title,
+                    settings,
+                    Some(samples),
+                )?,
+                message,
+            ))
+        }));
+    }
+
+    fn draw_preview(&mut self, buffer: &mut Buffer, [choices, preview]: [Rect; 2]) {
+        let mut panel = Panel::new(buffer, choices, self.focus == 1);
+        panel.title("Read as");
+        panel.pointer = panel.focused;
+        self.choices.draw(&mut panel);
+        if let Some(Ok(preview)) = &self.preview {
+            panel.footer(&preview.counts);
+        }
+        let mut panel = Panel::new(buffer, preview, self.focus == 2);
+        panel.title("As the learner will see it");
+        match &self.preview {
+            Some(Ok(preview)) => panel.scroll(&mut self.scroll, &preview.rows),
+            Some(Err(error)) => panel.prose(error, theme::BAD),
+            None => {}
+        }
+    }
+}
+
+impl Screen for Open {
+    fn draw(&mut self, buffer: &mut Buffer) {
+        let chrome = Chrome::new(buffer.area);
+        chrome.title(buffer, "open a file");
+        let [find, rest] = Layout::vertical([Length(3), Fill(1)]).areas(chrome.body);
+        let [files, right] = Layout::horizontal([Fill(2), Fill(3)]).areas(rest);
+        let [choices, preview] = Layout::vertical([Length(6), Fill(1)]).areas(right);
+        self.areas = [files, choices, preview];
+        let mut panel = Panel::new(buffer, find, self.focus == 0);
+        panel.title("Find");
+        self.field
+            .draw(panel.buffer, panel.padded(), self.focus == 0);
+        let mut panel = Panel::new(buffer, files, false);
+        panel.title("Files");
+        panel.list(&mut self.cursor, self.matches.len(), |row| {
+            match self.matches[row].as_str() {
+                WHOLE => Row::from(" ./ (one sample a file)"),
+                name => Row::from(format!(" {name}")),
+            }
+        });
+        self.draw_preview(buffer, [choices, preview]);
+        let sentence = match (&self.loading, &self.preview) {
+            (Some(task), _) => progress_text(task.control.progress()),
+            (_, Some(Ok(preview))) => preview.guess.clone(),
+            _ if self.opening.is_some() => "Opening…".into(),
+            _ if self.matches.is_empty() => "No file matches.".into(),
+            _ => "Type a name or a path. Enter goes into a folder.".into(),
+        };
+        chrome.sentence(buffer, &sentence, theme::PLAIN);
+        let mut keys = vec![
+            ("↑↓", "choose"),
+            ("Tab", "next pane"),
+            ("Enter", "open"),
+            ("Esc", "back"),
+        ];
+        keys.splice(1..1, (self.focus == 1).then_some(("←→", "change")));
+        chrome.keys(buffer, &keys, self.focus != 0);
+    }
+
+    fn input(&mut self, input: Input) -> Next {
+        let typed = self.focus == 0
+            && match &input {
+                Input::Key(key, _) => self.field.key(*key),
+                Input::Paste(text) => {
+                    self.field.paste(text.trim());
+                    true
+                }
+                _ => false,
+            };
+        match (&input, input.action()) {
+            _ if typed => self.search(),
+            (Input::Key(key, _), _) if key.code == KeyCode::Esc && self.focus != 0 => {
+                self.focus = 0
+            }
+            (_, Some(Action::Back)) => return Next::Back,
+            (_, Some(Action::Quit)) => return Next::Quit,
+            (_, Some(Action::Help)) => {
+                return Next::Help(include_str!("../../../assets/help/open.txt"));
+            }
+            (_, Some(Action::Enter)) => self.enter(),
+            (_, Some(Action::NextPane)) => self.focus = (self.focus + 1) % 3,
+            (_, Some(Action::PreviousPane)) => self.focus = (self.focus + 2) % 3,
+            (_, Some(action)) if self.focus == 1 => self.change_choice(action),
+            (_, Some(action)) => {
+                [&mut self.cursor, &mut self.scroll][self.focus / 2].act(action);
+            }
+            (Input::Scroll(at, rows), _) => [&mut self.cursor, &mut self.scroll]
+                [usize::from(self.areas[2].contains(*at))]
+            .shift(*rows),
+            (Input::Click(at), _) => {
+                self.focus = self
+                    .areas
+                    .iter()
+                    .position(|area| area.contains(*at))
+                    .unwrap_or(0);
+                let row = usize::from(at.y).wrapping_sub(usize::from(self.areas[self.focus].y) + 1);
+                [&mut self.cursor, &mut self.choices.cursor, &mut self.scroll][self.focus]
+                    .click(row);
+            }
+            _ => {}
+        }
+        self.select();
+        Next::Stay
+    }
+
+    fn poll(&mut self, deadline: Instant) -> bool {
+        let preview = Task::take(&mut self.loading, deadline);
+        let mut changed = preview
+            .map(|preview| self.show(preview.map_err(|error| error.to_string())))
+            .is_some();
+        if self.loading.is_none() && std::mem::take(&mut self.confirmed) {
+            self.begin();
+        }
+        if let Some(opened) = Task::take(&mut self.opening, deadline) {
+            match opened {
+                Ok(opened) => self.opened = Some(opened),
+                Err(error) => self.preview = Some(Err(error.to_string())),
+            }
+            changed = true;
+        }
+        changed
+    }
+
+    fn successor(&mut self) -> Option<Box<dyn Screen>> {
+        self.opened
+            .take()
+            .map(|(any, message)| self.shared.explore(any, None, message))
+    }
+
+    #[cfg(test)]
+    fn is_busy(&self) -> bool {
+        self.loading.is_some() || self.opening.is_some()
+    }
+
+    fn next_tick(&self) -> Option<Instant> {
+        self.loading
+            .as_ref()
+            .map(|_| Instant::now() + PROGRESS_TICK)
+    }
+}

@@ -1,0 +1,150 @@
+//! Faults that terminal programs are prone to.
+
+use std::time::{Duration, Instant};
+
+use crossterm::event::{
+    Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
+};
+
+use crate::tui::Launch;
+use crate::tui::lesson::Lesson;
+use crate::tui::testing::{Driver, key};
+
+#[test]
+fn a_very_ambiguous_sentence_has_its_trees_counted() {
+    let mut driver = Driver::lesson("letter");
+    driver.press("End 4").type_text(&"a".repeat(40));
+    driver
+        .shows("✓ accepted")
+        .shows("1 of 680425371729975800390");
+}
+
+#[test]
+fn the_cursor_stays_in_view_after_wide_text() {
+    let mut driver = Driver::lesson("letter");
+    driver
+        .press("End 4")
+        .type_text(&"猫".repeat(50))
+        .type_text("犬");
+    driver.shows("猫犬 ").shows("✗ rejected ┃");
+}
+
+#[test]
+fn control_characters_show_as_symbols_everywhere() {
+    let mut driver = Driver::file(
+        "odd.jsonl",
+        "\"a\\tb\"\n\"a\\u001b[2Jb\"\n\"a\\u202e\\nb\"\n",
+    );
+    driver.shows("a⇥b").shows("a␛[2Jb");
+    for keys in ["Left", "Right", "2", "v", "3", "v", "1 e", "Esc"] {
+        let screen = driver.press(keys).screen();
+        assert!(!screen.contains(['\t', '\u{1b}', '\u{202e}']), "{screen:?}");
+        assert_eq!(screen.lines().count(), 24);
+    }
+}
+
+#[test]
+fn any_size_of_window_leaves_the_screen_as_it_was() {
+    let mut driver = Driver::lesson("pets");
+    for keys in [
+        "End Down Down",
+        "?",
+        "Esc 2 Down",
+        "3",
+        "v",
+        "4 a",
+        "Esc e",
+        "Esc l",
+        "Esc o",
+        "Esc 1 Esc Esc",
+    ] {
+        let before = driver.press(keys).screen();
+        for (width, height) in [(80, 5), (20, 24), (1, 1), (0, 0), (3, 3), (200, 60)] {
+            driver.resize(width, height);
+        }
+        assert_eq!(driver.resize(80, 24).screen(), before, "after {keys}");
+    }
+}
+
+#[test]
+fn the_last_of_more_than_65536_components_is_shown() {
+    let line = |n: usize| itertools::join((0..100).map(|at| format!("w{n}x{at}")), " ") + "\n";
+    let mut driver = Driver::file("long.txt", &(0..14).map(line).collect::<String>());
+    driver.shows("70,687").press("J").shows("▸ W13x1W13x2");
+}
+
+/// `SUBGRAM_FUZZ_SECONDS` lets it go on with further seeds.
+#[test]
+fn random_keys_clicks_and_sizes_never_panic() {
+    let seconds = std::env::var("SUBGRAM_FUZZ_SECONDS").map_or(0, |text| text.parse().unwrap());
+    let deadline = Instant::now() + Duration::from_secs(seconds);
+    let lessons = Lesson::built_in().unwrap();
+    for seed in (0..).take_while(|&seed| seed < lessons.len() || Instant::now() < deadline) {
+        let mut rng = fastrand::Rng::with_seed(seed as u64);
+        let lesson = Some(lessons[seed % lessons.len()].id.clone().into());
+        let mut driver = Driver::new(Launch {
+            lesson,
+            ..Launch::default()
+        });
+        for _ in 0..if seconds > 0 { 600 } else { 120 } {
+            if rng.u8(..30) == 0 {
+                let area = ratatui::layout::Rect::new(0, 0, rng.u16(..130), rng.u16(..40));
+                driver.buffer.resize(area);
+            }
+            // Saving, and running a command, would reach outside the test's folder.
+            let is_outward = ["Save the grammar", "Hand over to"]
+                .iter()
+                .any(|title| driver.screen().contains(title));
+            let event = if is_outward {
+                Event::Key(key("Esc"))
+            } else {
+                random_event(
+                    &mut rng,
+                    driver.buffer.area.width >= 30 && driver.buffer.area.height >= 8,
+                )
+            };
+            assert!(driver.event(event), "seed {seed}");
+            driver.glance();
+        }
+    }
+}
+
+/// Enter is pressed only where the screen can be read.
+fn random_event(rng: &mut fastrand::Rng, legible: bool) -> Event {
+    const NAMED: [&str; 14] = [
+        "Left",
+        "Right",
+        "Right",
+        "Up",
+        "Down",
+        "Home",
+        "End",
+        "Esc",
+        "Tab",
+        "BackTab",
+        "Backspace",
+        "PgUp",
+        "PgDn",
+        "Delete",
+    ];
+    let chars: Vec<char> = "1234?/zvwuUe,.<> -+ax!lcrgt[]ynshdJKb猫".chars().collect();
+    let modifiers = KeyModifiers::NONE;
+    let (column, row) = (rng.u16(..90), rng.u16(..30));
+    let mouse = |kind| {
+        Event::Mouse(MouseEvent {
+            kind,
+            column,
+            row,
+            modifiers,
+        })
+    };
+    match rng.u8(..20) {
+        0 => mouse(MouseEventKind::Down(MouseButton::Left)),
+        1 => mouse(MouseEventKind::ScrollDown),
+        2 => Event::Paste(["a -- b", "ab\nb", "\t\u{1b}"][rng.usize(..3)].into()),
+        3 if legible => Event::Key(key("Enter")),
+        4 => Event::Key(KeyEvent::new(KeyCode::Right, KeyModifiers::SHIFT)),
+        3..=10 => Event::Key(key(NAMED[rng.usize(..NAMED.len())])),
+        _ => Event::Key(KeyCode::Char(chars[rng.usize(..chars.len())]).into()),
+    }
+}

@@ -1,0 +1,4 @@
+mod faults;
+mod questions;
+mod screens;
+mod stepping;

@@ -1,0 +1,177 @@
+//! Answering questions, and keeping the answers.
+
+use crossterm::event::{Event, KeyEvent, KeyEventKind};
+use insta::assert_snapshot;
+
+use crate::formats::samples::Samples;
+use crate::grammar::Parser;
+use crate::model::Control;
+use crate::session::Kind;
+use crate::tui::Launch;
+use crate::tui::lesson::Lesson;
+use crate::tui::testing::{Driver, key};
+
+fn asking(lesson: &str) -> Driver {
+    let mut driver = Driver::lesson(lesson);
+    driver.press("End").shows("Question 1:");
+    driver
+}
+
+#[test]
+fn a_question() {
+    assert_snapshot!(asking("cycles").screen());
+}
+
+#[test]
+fn learned_rules() {
+    assert_snapshot!(asking("cycles").press("h End 2 J").screen());
+}
+
+#[test]
+fn a_typed_graph() {
+    let mut driver = asking("cycles");
+    driver
+        .press("h End 4")
+        .type_text("a -- b -- c -- d -- e -- a");
+    assert_snapshot!(driver.screen());
+}
+
+#[test]
+fn the_table_of_the_exhaustive_learner() {
+    assert_snapshot!(asking("paths").press("l Right Enter").screen());
+}
+
+#[test]
+fn only_a_press_of_y_or_n_answers() {
+    let mut driver = asking("paths");
+    let event = |name, kind| Event::Key(KeyEvent { kind, ..key(name) });
+    driver.event(event("Enter", KeyEventKind::Release));
+    driver.event(Event::Paste("yyy".into()));
+    driver.press("Enter Space").shows("Question 1:");
+    for kind in [
+        KeyEventKind::Press,
+        KeyEventKind::Repeat,
+        KeyEventKind::Release,
+    ] {
+        driver.event(event("y", kind));
+        driver.settle();
+    }
+    driver.shows("1 answer saved");
+}
+
+#[test]
+fn any_answer_can_be_withdrawn() {
+    let mut driver = asking("paths");
+    let first = driver.screen();
+    driver.answer("n").answer("y").shows("2 answers saved");
+    driver
+        .press("u")
+        .shows("Question 2:")
+        .press("U")
+        .shows("2 answers saved");
+    driver
+        .press("Tab J")
+        .shows("You said no to this")
+        .answer("y")
+        .shows("2 answers saved");
+    driver.press("u").shows("1 answer saved");
+    let drawing = |screen: &str| screen.lines().skip(2).take(11).collect::<String>();
+    assert_eq!(drawing(&driver.screen()), drawing(&first));
+}
+
+#[test]
+fn a_session_resumes_at_its_pending_question() {
+    let mut driver = asking("paths");
+    let before = driver.answer("n").answer("s").screen();
+    // Dropped without being closed, as in a crash.
+    let mut driver = Driver::in_folder(Launch::default(), driver.into_folder());
+    driver
+        .press("Tab J")
+        .shows("Resume Paths")
+        .shows("1 answer");
+    assert_eq!(driver.press("Enter").screen(), before);
+}
+
+#[test]
+fn a_helper_that_disagrees_is_not_let_in_unasked() {
+    let mut driver = asking("cycles");
+    driver.answer("y").press("h End");
+    if !driver.screen().contains("disagrees") {
+        driver = asking("cycles");
+        driver.answer("n").press("h End");
+    }
+    driver
+        .shows("disagrees with 1 answer")
+        .press("Enter End")
+        .shows("· done");
+}
+
+#[test]
+fn an_unwritable_folder_is_reported_at_once_and_nothing_is_lost() {
+    let mut driver = asking("paths");
+    let elsewhere = driver.folder.path().join("elsewhere.session");
+    std::fs::write(driver.folder.path().join("state"), "a file, not a folder").unwrap();
+    driver
+        .answer("n")
+        .shows("NOT SAVED")
+        .shows("Type another file");
+    driver
+        .type_text(elsewhere.to_str().unwrap())
+        .press("Enter")
+        .hides("NOT SAVED");
+    assert_eq!(
+        crate::session::Store::summary(&elsewhere, &Control::default())
+            .unwrap()
+            .answers,
+        1
+    );
+}
+
+#[test]
+fn a_contradiction_is_put_to_the_user() {
+    let mut driver = Driver::lesson("pairs");
+    driver
+        .press("End BackTab !")
+        .shows("which stands?")
+        .shows("aaacbbb");
+    driver.press("Enter").shows("4 ✓ aaacbbb").hides("✗");
+}
+
+#[test]
+fn samples_beyond_a_limit_are_left_out_by_one_key() {
+    let complete = "graph { a -- {b c d e f g}; b -- {c d e f g}; c -- {d e f g}; d -- {e f g}; e -- {f g}; f -- g }";
+    let mut driver = Driver::file("dense.dot", &format!("graph {{ a -- b }}\n{complete}"));
+    driver
+        .shows("1 sample beyond")
+        .shows("dense.dot:2")
+        .press("Enter")
+        .hides("beyond");
+}
+
+#[test]
+fn every_teacher_accepts_its_lessons_samples() {
+    fn accepts_all<L: Kind>(name: &str, text: &str, samples: &[L::Sample]) -> bool {
+        let parser = L::read_grammar(name, text, None).unwrap().parser();
+        samples
+            .iter()
+            .all(|sample| parser.accepts(sample, &Control::default()).unwrap())
+    }
+    for lesson in Lesson::built_in().unwrap() {
+        let Some(teacher) = lesson.teacher else {
+            continue;
+        };
+        let accepted = match &lesson.samples {
+            Samples::Strings(set) => accepts_all::<crate::strings::StringGrammar>(
+                &teacher.name,
+                &teacher.text,
+                &set.members,
+            ),
+            Samples::Graphs(set) => accepts_all::<crate::graphs::GraphGrammar>(
+                &teacher.name,
+                &teacher.text,
+                &set.members,
+            ),
+        };
+        assert!(accepted, "{}", lesson.id);
+    }
+}

@@ -1,0 +1,107 @@
+//! Writing the rules as a grammar that accepts every sample and no known non-member.
+
+mod builder;
+mod categories;
+mod names;
+mod subtract;
+mod terminals;
+
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
+use super::lexicon::Lexicon;
+use super::record::Record;
+use super::rules::Hypothesis;
+use crate::grammar::{Form, Language, Nonterminal, Parser};
+use crate::model::{Control, Result};
+use crate::strings::{StringGrammar, Symbol, Tokens};
+
+/// What a grammar is made from.
+#[derive(Clone, Copy)]
+pub struct Sources<'a> {
+    /// The tokens.
+    pub lexicon: &'a Lexicon,
+    /// The rules.
+    pub rules: &'a Hypothesis,
+    /// What it must accept and reject.
+    pub record: &'a Record,
+}
+
+impl Sources<'_> {
+    /// The grammar. The rules work on tokens and may be unfinished, so it is checked against the
+    /// texts themselves, and corrected.
+    pub fn grammar(&self, form: Form, control: &Control) -> Result<StringGrammar> {
+        let (mut grammar, leaks) = self.without_keywords(control)?;
+        if !leaks.is_empty() {
+            subtract::subtract(&mut grammar, &leaks, control)?;
+        }
+        let samples = self.record.samples.iter().unique();
+        for sample in select(&grammar, samples, false, control)? {
+            let terminals = match grammar.tokens {
+                Tokens::Text => vec![sample; usize::from(!sample.is_empty())],
+                tokens => tokens.split(sample).collect(),
+            };
+            let body = terminals
+                .into_iter()
+                .map(|text| Symbol::Terminal(text.into()));
+            grammar.rules.add(Nonterminal::START, body.collect());
+        }
+        if form == Form::Readable {
+            terminals::list_small_classes(&mut grammar.rules);
+        }
+        Ok(names::arrange(grammar))
+    }
+
+    /// The non-members that the rules let in as they are.
+    pub fn leaks(&self, control: &Control) -> Result<Vec<String>> {
+        let (_, leaks) = self.without_keywords(control)?;
+        Ok(leaks.into_iter().map(String::from).collect())
+    }
+
+    /// The rules as a grammar, and the non-members that it accepts. If names can be spelled like
+    /// keywords and that lets a non-member in, those keywords are reserved.
+    fn without_keywords(&self, control: &Control) -> Result<(StringGrammar, Vec<&str>)> {
+        let mut reserved = Vec::new();
+        let mut grammar = builder::build(self, &reserved);
+        let non_members = self.record.non_members.iter().unique();
+        let mut leaks = select(&grammar, non_members, true, control)?;
+        for keyword in self.lexicon.keywords() {
+            if !leaks.iter().any(|leak| leak.contains(keyword)) {
+                continue;
+            }
+            reserved.push(keyword);
+            let stricter = builder::build(self, &reserved);
+            let left = select(&stricter, leaks.iter().copied(), true, control)?;
+            if left.len() < leaks.len() {
+                (grammar, leaks) = (stricter, left);
+            } else {
+                reserved.pop();
+            }
+        }
+        if !leaks.is_empty() {
+            // A non-member with the tokens of a sample cannot be told from it.
+            let tokens = grammar.tokens;
+            let samples = self.record.samples.iter();
+            let samples: FxHashSet<String> =
+                samples.map(|s| tokens.join(tokens.split(s))).collect();
+            leaks.retain(|leak| !samples.contains(&tokens.join(tokens.split(leak))));
+        }
+        Ok((grammar, leaks))
+    }
+}
+
+/// The texts on which a grammar gives this verdict.
+fn select<'a, T: AsRef<str> + ?Sized + 'a>(
+    grammar: &StringGrammar,
+    texts: impl IntoIterator<Item = &'a T>,
+    verdict: bool,
+    control: &Control,
+) -> Result<Vec<&'a str>> {
+    let (parser, mut selected) = (grammar.parser(), Vec::new());
+    for text in texts.into_iter().map(AsRef::as_ref) {
+        if parser.accepts(&text.to_owned(), control)? == verdict {
+            selected.push(text);
+        }
+    }
+    Ok(selected)
+}

@@ -1,0 +1,221 @@
+//! Shutting out a non-member that the rules derive, and dropping rules that no member needs.
+
+use itertools::Itertools;
+
+use super::{Purpose, Search, State, Trial};
+use crate::learn::guided_strings::rules::{Hypothesis, Link, Part, Sentence, Slot, Tree};
+use crate::model::Result;
+
+/// How many questions may go into shortening one non-member.
+const MOST_BLAME: usize = 24;
+/// After this many repairs the language is taken not to be context-free, or an answer to be
+/// wrong, and further non-members are only listed as exceptions.
+const MOST_REPAIRS: usize = 60;
+
+impl Search<'_, '_> {
+    /// A known non-member that the rules derive.
+    pub(super) fn derived_non_member(&mut self) -> Result<Option<Sentence>> {
+        let state = &mut *self.state;
+        let neighbours = state.rules.neighbours();
+        for sentence in state.facts.non_members.iter().rev() {
+            if neighbours.allow(sentence)
+                && (state.chart).parse(&state.rules, sentence, &[], self.teacher.control())?
+            {
+                return Ok(Some(sentence.clone()));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Cuts links until no known non-member is derived. Members that are lost on the way join the
+    /// agenda, to be learned again by narrower rules.
+    pub(super) fn honour_noes(&mut self) -> Result<()> {
+        while let Some(wrong) = self.derived_non_member()? {
+            if self.state.repairs >= MOST_REPAIRS {
+                self.state.facts.except(&wrong);
+                continue;
+            }
+            self.state.repairs += 1;
+            let wrong = self.shorten(wrong)?;
+            self.cut(&wrong)?;
+        }
+        Ok(())
+    }
+
+    /// Shuts out the texts known not to be members, however they are split into tokens.
+    pub(super) fn honour_texts(&mut self) -> Result<()> {
+        let control = self.teacher.control().clone();
+        while self.state.lexicon.is_learned() && self.state.repairs < MOST_REPAIRS {
+            let repairs = self.state.repairs;
+            let leaks = self.state.sources(self.record).leaks(&control)?;
+            for text in leaks.into_iter().sorted_by_key(String::len) {
+                let State {
+                    chart,
+                    rules,
+                    lexicon,
+                    facts,
+                    ..
+                } = &mut *self.state;
+                chart.parse_lattice(rules, text.len(), lexicon.lattice(&text), &control)?;
+                if chart
+                    .tree(rules)
+                    .is_some_and(|tree| facts.overrule(tree.sentence))
+                {
+                    self.honour_noes()?;
+                    self.settle()?;
+                }
+            }
+            if self.state.repairs == repairs {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// A derived non-member with as little in it as a few questions can leave.
+    fn shorten(&mut self, mut wrong: Sentence) -> Result<Sentence> {
+        let limit = self.state.asked + MOST_BLAME;
+        'shorter: while let Some(tree) = self.tree(&wrong)? {
+            for trial in self.reductions(&tree) {
+                let Some(smaller) = self.tree(&trial.sentence)? else {
+                    continue;
+                };
+                if self.state.facts.get(&trial.sentence).is_none() {
+                    let novelty = self.state.coverage.novelty(&self.state.rules, &smaller);
+                    if novelty == 0 || self.state.asked >= limit || !self.can_ask() {
+                        continue;
+                    }
+                }
+                if self.ask_one(trial.clone())? == Some(false) {
+                    wrong = trial.sentence;
+                    continue 'shorter;
+                }
+                self.cover(&trial.sentence)?;
+            }
+            break;
+        }
+        Ok(wrong)
+    }
+
+    /// Each subtree made as short as its slot allows, or moved to its shortest context. Those that
+    /// halve the sentence come first.
+    fn reductions(&self, tree: &Tree) -> Vec<Trial> {
+        let (rules, sentence) = (&self.state.rules, &tree.sentence);
+        let mut trials = Vec::new();
+        for node in &tree.nodes {
+            let plain = rules.example(rules.plainest(node.slot));
+            trials.push(Trial::splice(
+                sentence,
+                node.span.clone(),
+                &plain,
+                Purpose::Blame,
+            ));
+            let home = rules.witness((node.slot, Part::NOTHING));
+            let piece = &sentence[node.span.clone()];
+            trials.push(Trial::splice(
+                &home.sentence,
+                home.span(),
+                piece,
+                Purpose::Blame,
+            ));
+        }
+        trials.retain(|trial| trial.sentence.len() < sentence.len());
+        trials.sort_by_key(|trial| trial.sentence.len().abs_diff(sentence.len() / 2));
+        trials
+    }
+
+    /// Cuts the link of a non-member's derivation that the fewest members need.
+    fn cut(&mut self, wrong: &[Part]) -> Result<()> {
+        let links: Vec<Link> = match self.tree(wrong)? {
+            Some(tree) => tree
+                .nodes
+                .iter()
+                .map(|n| (n.slot, n.part))
+                .unique()
+                .collect(),
+            None => vec![(Slot::START, Part::NOTHING)],
+        };
+        let members = self.derived_members()?;
+        let mut best: Option<(Link, Vec<Sentence>)> = None;
+        for link in links {
+            let mut rules = self.state.rules.clone();
+            rules.unlink(link);
+            let limit = best.as_ref().map_or(usize::MAX, |(_, lost)| lost.len());
+            let users = members.iter().filter(|(_, links)| links.contains(&link));
+            let lost = self.lost(&rules, users.map(|(member, _)| member), limit)?;
+            if lost.len() < limit {
+                best = Some((link, lost));
+            }
+        }
+        if let Some((link, lost)) = best {
+            let state = &mut *self.state;
+            state.rules.unlink(link);
+            state.rules.sweep();
+            state.banned.insert(link);
+            state.needless.clear();
+            state
+                .agenda
+                .extend(lost.into_iter().sorted_by_key(Vec::len).rev());
+        }
+        Ok(())
+    }
+
+    /// The members that the rules derive, each with the links of one derivation.
+    fn derived_members(&mut self) -> Result<Vec<(Sentence, Vec<Link>)>> {
+        let mut derived = Vec::new();
+        for member in self.state.facts.members.clone() {
+            if let Some(tree) = self.tree(&member)? {
+                let links = tree.nodes.iter().map(|node| (node.slot, node.part));
+                derived.push((member, links.collect()));
+            }
+        }
+        Ok(derived)
+    }
+
+    /// Up to `limit` of these members that other rules do not derive.
+    fn lost<'m>(
+        &mut self,
+        rules: &Hypothesis,
+        members: impl Iterator<Item = &'m Sentence>,
+        limit: usize,
+    ) -> Result<Vec<Sentence>> {
+        let mut lost = Vec::new();
+        for member in members {
+            if lost.len() == limit {
+                break;
+            }
+            if !(self.state.chart).parse(rules, member, &[], self.teacher.control())? {
+                lost.push(member.clone());
+            }
+        }
+        Ok(lost)
+    }
+
+    /// Drops each rule whose sentences the others derive as well, longest first.
+    pub(super) fn prune(&mut self) -> Result<()> {
+        let rules = &self.state.rules;
+        let order = rules.rules().sorted_by_key(|&rule| rules.body(rule).len());
+        for rule in order.rev() {
+            if self.is_spent() {
+                break;
+            }
+            let Some(entry) = self.state.rules.entry(rule) else {
+                continue;
+            };
+            let mut rules = self.state.rules.clone();
+            self.state.chart.charge(10 * rules.part_count());
+            rules.withdraw(rule);
+            let plain = self.state.rules.witness((entry, rule)).sentence;
+            if !self.lost(&rules, [&plain].into_iter(), 1)?.is_empty() {
+                continue;
+            }
+            let members = self.derived_members()?;
+            let members = members.iter().map(|(member, _)| member);
+            if self.lost(&rules, members, 1)?.is_empty() {
+                rules.sweep();
+                self.state.rules = rules;
+            }
+        }
+        Ok(())
+    }
+}

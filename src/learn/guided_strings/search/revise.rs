@@ -1,0 +1,201 @@
+//! Learning the samples again, to undo early guesses at their structure.
+//!
+//! The first edits are chosen when little is known, and a poor one leads to several more. The second
+//! time, every answer is there from the start, and the old rules say yes in place of the oracle.
+//! The smaller set of rules is kept.
+
+use itertools::Itertools;
+
+use super::audit::Coverage;
+use super::edits::Edit;
+use super::{Purpose, Search, State, Trial};
+use crate::learn::guided_strings::rules::{Hypothesis, Sentence};
+use crate::model::Result;
+
+/// The most times that the samples are learned again, and how many in a row may gain nothing if
+/// the rules needed no repair, or some.
+const MOST_ATTEMPTS: usize = 12;
+const PATIENCE: [usize; 2] = [1, 4];
+/// An attempt after the first takes the second edit for the best, one time in this many, if it
+/// costs at most so much more.
+const WHIM: (usize, i32) = (4, 15);
+/// Steps of parsing after which no attempt begins.
+const MOST_WORK: u64 = 12_000_000;
+/// How many random sentences of the old rules the new ones must derive.
+const CHECKS: usize = 24;
+/// What it adds to the size of the rules if they miss a member, or derive a non-member.
+const FAULT: usize = 4;
+
+/// The best rules so far.
+#[derive(Debug)]
+pub struct Guide {
+    rules: Hypothesis,
+    /// The oracle is asked about what these rules reject until this many questions have been put.
+    limit: usize,
+    is_whimsical: bool,
+}
+
+impl State {
+    /// Takes out the edit to try next.
+    pub(super) fn pick(&mut self, edits: &mut Vec<Edit>) -> Edit {
+        let is_whimsical = self.guide.as_ref().is_some_and(|guide| guide.is_whimsical);
+        let close = edits
+            .iter()
+            .take(4)
+            .take_while(|edit| edit.cost <= edits[0].cost + WHIM.1)
+            .count();
+        if is_whimsical && close > 1 && edits[0].pieces.len() > 1 && self.rng.usize(..WHIM.0) == 0 {
+            return edits.remove(self.rng.usize(1..close));
+        }
+        edits.remove(0)
+    }
+
+    fn forget_links(&mut self) {
+        self.coverage = Coverage::default();
+        self.agenda.clear();
+        self.banned.clear();
+        self.needless.clear();
+        self.doubted.clear();
+        self.abandoned.clear();
+        self.facts.forget_exceptions();
+        self.repairs = 0;
+    }
+}
+
+impl Search<'_, '_> {
+    /// Replaces the rules by smaller ones, if some attempts find any.
+    pub(super) fn revise(&mut self) -> Result<()> {
+        let asked = self.state.asked;
+        let limit = asked
+            + if self.state.lexicon.is_learned() {
+                100 + asked / 3
+            } else {
+                asked / 8
+            };
+        let patience = PATIENCE[usize::from(self.state.repairs > 0)];
+        let (started, mut idle) = (self.state.chart.work(), 0);
+        for attempt in 0..MOST_ATTEMPTS {
+            if idle == patience || !self.can_ask() || self.state.chart.work() > started + MOST_WORK
+            {
+                break;
+            }
+            let fresh = Hypothesis::new(self.state.lexicon.len());
+            let rules = std::mem::replace(&mut self.state.rules, fresh);
+            self.state.forget_links();
+            self.state.guide = Some(Guide {
+                rules,
+                limit,
+                is_whimsical: attempt > 0,
+            });
+            let outcome = self.relearn(attempt);
+            let Some(guide) = self.state.guide.take() else {
+                break;
+            };
+            let new = std::mem::replace(&mut self.state.rules, guide.rules);
+            outcome?;
+            idle += 1;
+            if self.size(&new)? < self.size(&self.state.rules.clone())? {
+                (self.state.rules, idle) = (new, 0);
+            }
+            self.state.forget_links();
+        }
+        self.honour_noes()?;
+        self.settle()
+    }
+
+    fn relearn(&mut self, attempt: usize) -> Result<()> {
+        let state = &mut *self.state;
+        let mut members = state.facts.members.iter().cloned().collect_vec();
+        if attempt > 0 {
+            state.rng.shuffle(&mut members);
+        }
+        // Short members show one thing at a time, but samples are more natural; each leads in turn.
+        members.sort_by_key(|member| {
+            (
+                attempt % 2 == 1 && !state.facts.is_sample(member),
+                member.len(),
+            )
+        });
+        for member in members.into_iter().chain(self.guide_sentences()) {
+            self.learn(member)?;
+        }
+        self.audit()?;
+        self.honour_texts()?;
+        self.prune()
+    }
+
+    fn guide_sentences(&mut self) -> Vec<Sentence> {
+        let State {
+            guide: Some(guide),
+            rng,
+            lexicon,
+            ..
+        } = &mut *self.state
+        else {
+            return Vec::new();
+        };
+        let links = guide.rules.links().collect_vec();
+        let random = (0..CHECKS)
+            .filter_map(|_| Some(guide.rules.wander(*rng.choice(&links)?, 8, rng).sentence));
+        random.filter(|sentence| !lexicon.fuses(sentence)).collect()
+    }
+
+    /// Yes to what the guide derives, unless better is known; the rest is for the oracle.
+    pub(super) fn ask_guide(&mut self, trials: &[Trial]) -> Result<Vec<Option<bool>>> {
+        let State {
+            guide: Some(guide),
+            chart,
+            facts,
+            asked,
+            ..
+        } = &mut *self.state
+        else {
+            return self.ask_teacher(trials);
+        };
+        let (mut answers, mut open) = (Vec::new(), Vec::new());
+        for trial in trials {
+            let mut answer = facts.get(&trial.sentence);
+            if answer.is_none()
+                && chart.parse(&guide.rules, &trial.sentence, &[], self.teacher.control())?
+            {
+                answer = Some(true);
+            } else if answer.is_none() && *asked >= guide.limit && trial.purpose != Purpose::Audit {
+                answer = Some(false);
+            }
+            open.extend(answer.is_none().then(|| trial.clone()));
+            answers.push(answer);
+        }
+        let mut heard = self.ask_teacher(&open)?.into_iter();
+        Ok(answers
+            .into_iter()
+            .map(|known| known.or_else(|| heard.next()?))
+            .collect())
+    }
+
+    /// About the number of symbols that it takes to write the rules and their faults.
+    fn size(&mut self, rules: &Hypothesis) -> Result<usize> {
+        let state = &mut *self.state;
+        let sets = rules
+            .slots()
+            .map(|slot| rules.solid_fillers(slot).sorted().collect_vec());
+        let sets = sets.filter(|set| set.len() > 1).unique().count();
+        let mut size = rules.slots().count() + rules.rules().count() + 2 * sets;
+        let members = state.facts.members.iter().map(|sentence| (sentence, true));
+        for (sentence, member) in members.chain(state.facts.non_members.iter().map(|s| (s, false)))
+        {
+            let readings = if member {
+                state.lexicon.readings()
+            } else {
+                &[]
+            };
+            if state
+                .chart
+                .parse(rules, sentence, readings, self.teacher.control())?
+                != member
+            {
+                size += FAULT;
+            }
+        }
+        Ok(size)
+    }
+}

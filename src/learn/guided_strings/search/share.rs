@@ -1,0 +1,140 @@
+//! Substitution, tested: if two fillers share one slot, each is tried in the other's slots.
+//!
+//! A link is only made if it lets in a new sentence, and operators that are open at both ends are
+//! tried last. That keeps the rules nearly unambiguous: `- 1 + 2` is a sum of a negation, so a
+//! sum never becomes the operand of a minus sign.
+
+use std::cmp::Reverse;
+
+use indexmap::IndexMap;
+use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
+
+use super::{Purpose, Search, State, Trial};
+use crate::learn::guided_strings::rules::{Hypothesis, Link, Part, Slot};
+use crate::model::Result;
+
+/// A slot that holds this many tokens takes a class of more than this many on a single yes.
+const CROWD: usize = 3;
+/// How many random sentences are tried if two tokens of the shortest would run together.
+const RETRIES: usize = 12;
+
+/// Fillers proposed for one slot that so far go in exactly the same slots.
+type Class = (Slot, Vec<Part>);
+
+impl Search<'_, '_> {
+    /// Tests proposals, a batch at a time, until none is left.
+    pub(super) fn share(&mut self) -> Result<()> {
+        while self.can_judge() && !self.is_spent() {
+            let (loose, tight): (Vec<Class>, Vec<Class>) = self
+                .state
+                .proposals()
+                .into_iter()
+                .partition(|(_, class)| is_infix(&self.state.rules, class[0]));
+            if tight.is_empty() && loose.is_empty() {
+                break;
+            }
+            self.test_classes(if tight.is_empty() { loose } else { tight })?;
+        }
+        Ok(())
+    }
+
+    fn test_classes(&mut self, classes: Vec<Class>) -> Result<()> {
+        let (mut tested, mut trials) = (Vec::new(), Vec::new());
+        for (slot, mut class) in classes {
+            while let Some(&part) = class.first() {
+                if let Some(trial) = self.link_trial((slot, part))? {
+                    trials.push(trial);
+                    tested.push((slot, class));
+                    break;
+                }
+                self.state.needless.insert((slot, class.remove(0)));
+            }
+        }
+        let answers = self.ask(&trials)?;
+        for (((slot, class), trial), answer) in tested.into_iter().zip(trials).zip(answers) {
+            let links = class.iter().map(|&part| (slot, part));
+            if answer != Some(true) {
+                self.state.banned.insert((slot, class[0]));
+                self.state.doubted.extend(links.skip(1));
+            } else if !self.derives(&trial.sentence)? {
+                let rules = &mut self.state.rules;
+                let tokens = rules.solid_fillers(slot).filter(|&p| rules.is_token(p));
+                let crowd = tokens.count() >= CROWD && class.len() > CROWD;
+                let count = if crowd && rules.is_token(class[0]) {
+                    class.len()
+                } else {
+                    1
+                };
+                links.take(count).for_each(|link| rules.link(link));
+            }
+        }
+        Ok(())
+    }
+
+    /// The sentence that tests a link, unless the link would add nothing to it.
+    fn link_trial(&mut self, link: Link) -> Result<Option<Trial>> {
+        let State {
+            rules,
+            lexicon,
+            rng,
+            ..
+        } = &mut *self.state;
+        let others = (1..=RETRIES).map(|nth| rules.wander(link, nth.div_ceil(4), rng));
+        let mut trees = [rules.witness(link)].into_iter().chain(others);
+        let Some(tree) = trees.find(|tree| !lexicon.fuses(&tree.sentence)) else {
+            return Ok(None);
+        };
+        Ok((!self.covers(&tree.sentence)?).then(|| Trial::of(&tree, Purpose::Share)))
+    }
+}
+
+impl State {
+    /// Last slots come first, so that lists recur to the right.
+    fn proposals(&mut self) -> Vec<Class> {
+        let rules = &self.rules;
+        let mut proposals = Vec::new();
+        let mut met = vec![None; rules.part_count()];
+        let mut work = 0;
+        for slot in rules.slots().rev() {
+            let mut parts = Vec::new();
+            for filler in rules.solid_fillers(slot) {
+                met[filler.index()] = Some(slot);
+            }
+            for filler in rules.solid_fillers(slot) {
+                let peers = rules.uses(filler).iter();
+                let peers = peers.flat_map(|&other| rules.solid_fillers(other));
+                for part in peers.chain(self.lexicon.kin(filler)) {
+                    work += 1;
+                    if met[part.index()].replace(slot) != Some(slot) && self.is_open((slot, part)) {
+                        parts.push(part);
+                    }
+                }
+            }
+            parts.sort_by_key(|&part| (rules.length(part), Reverse(rules.uses(part).len()), part));
+            let mut classes: IndexMap<_, Vec<Part>, FxBuildHasher> = IndexMap::default();
+            for part in parts {
+                let row = rules.uses(part).iter().sorted_unstable().collect_vec();
+                let key = (row, rules.is_token(part), is_infix(rules, part));
+                classes.entry(key).or_default().push(part);
+            }
+            proposals.extend(classes.into_values().map(|class| (slot, class)));
+        }
+        self.chart.charge(work);
+        proposals
+    }
+
+    fn is_open(&self, link: Link) -> bool {
+        let closed = [&self.banned, &self.needless, &self.doubted];
+        !closed.iter().any(|links| links.contains(&link))
+    }
+}
+
+/// Whether a rule begins and ends with something that can stand where the rule itself does.
+fn is_infix(rules: &Hypothesis, part: Part) -> bool {
+    let is_open = |&end: &Slot| {
+        let is_peer = |filler| rules.uses(part).iter().any(|&s| rules.holds(s, filler));
+        rules.solid_fillers(end).any(is_peer)
+    };
+    matches!(rules.body(part), [first, .., last] if is_open(first) && is_open(last))
+}

@@ -7,6 +7,7 @@ use super::{Kind, other_kind, substitution};
 use crate::formats::grammars::AnyGrammar;
 use crate::formats::samples::{SampleFormat, SampleSet, Samples};
 use crate::grammar::SubstitutionGraph;
+use crate::learn::guided_strings::GuidedStrings;
 use crate::learn::{Algorithm, Evidence, Learner, Settings};
 use crate::model::{Control, Error, Result};
 use crate::strings::index::{SubstringIndex, first_excess};
@@ -53,7 +54,7 @@ impl Kind for StringGrammar {
     ) -> Result<Box<dyn Learner<Self>>> {
         match settings.learner {
             None | Some(Algorithm::Substitution) => substitution(evidence, settings, control),
-            Some(Algorithm::Guided) => Err(Error::Settings("not built in".into())),
+            Some(Algorithm::Guided) => Ok(Box::new(GuidedStrings::new(evidence, settings)?)),
             Some(Algorithm::Exhaustive) => Err(Error::Settings(
                 "the exhaustive learner is for graphs: for strings choose --learner guided".into(),
             )),

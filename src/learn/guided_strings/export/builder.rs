@@ -58,11 +58,9 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn add_start(&mut self) {
-        let (start, lexicon) = (self.rules.declare(""), self.sources.lexicon);
+        let start = self.rules.declare("");
         let category = self.sources.category(Slot::START);
-        let edge = [Part::NOTHING];
-        let leading = lexicon.gap(&edge, &self.tokens_at(&[Slot::START], false));
-        let trailing = lexicon.gap(&self.tokens_at(&[Slot::START], true), &edge);
+        let (leading, trailing) = (self.gap(&[], &[Slot::START]), self.gap(&[Slot::START], &[]));
         if !category.is_empty() {
             let mut body = Vec::from_iter(self.terminals.gap(leading, &mut self.rules));
             body.push(self.symbol(category, FREE));
@@ -75,9 +73,13 @@ impl Builder<'_> {
         }
     }
 
-    /// The tokens that can begin some slots, or end them.
-    fn tokens_at(&self, slots: &[Slot], from_end: bool) -> Vec<Part> {
+    /// Which of some slots can be the first to be filled, or the last, and the tokens at that end.
+    /// With no slots, it is the edge of the sentence.
+    fn outermost(&self, slots: &[Slot], from_end: bool) -> (Vec<Option<Slot>>, Vec<Part>) {
         let (rules, mut slots) = (self.sources.rules, slots.to_vec());
+        if slots.is_empty() {
+            return (vec![None], vec![Part::NOTHING]);
+        }
         if from_end {
             slots.reverse();
         }
@@ -85,12 +87,12 @@ impl Builder<'_> {
             .into_iter()
             .take_while_inclusive(|&slot| rules.is_optional(slot));
         let edges = &self.edges[usize::from(from_end)];
-        let parts = reached.flat_map(|slot| rules.solid_fillers(slot));
-        parts
+        let parts = reached.clone().flat_map(|slot| rules.solid_fillers(slot));
+        let tokens = parts
             .flat_map(|part| &edges[part.index()])
             .copied()
-            .unique()
-            .collect()
+            .unique();
+        (reached.map(Some).collect(), tokens.collect())
     }
 
     fn gap(&self, before: &[Slot], after: &[Slot]) -> Gap {
@@ -98,7 +100,12 @@ impl Builder<'_> {
         if !lexicon.has_layout() {
             return Gap::Closed;
         }
-        lexicon.gap(&self.tokens_at(before, true), &self.tokens_at(after, false))
+        let (before, after) = (self.outermost(before, true), self.outermost(after, false));
+        lexicon.gap(
+            before.0.into_iter().cartesian_product(after.0),
+            &before.1,
+            &after.1,
+        )
     }
 
     /// Whether a part can begin, or end, like a word or unlike one.

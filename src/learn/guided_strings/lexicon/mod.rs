@@ -23,7 +23,7 @@ pub use alphabet::{DIGITS, LOWER, UPPER, class_of};
 pub use prober::{Place, Prober};
 pub use shape::{Quoted, Run, Shape};
 use spacing::Spacing;
-pub use spacing::{Comment, Gap};
+pub use spacing::{Comment, Gap, Joint};
 
 const BRACKETS: [(&str, &str); 4] = [("(", ")"), ("[", "]"), ("{", "}"), ("<", ">")];
 /// How many different spellings of a class are kept for questions.
@@ -49,7 +49,6 @@ pub struct Lexicon {
     /// By token: 1 or -1 if it opens or closes brackets that are balanced in every sample, else 0.
     brackets: Vec<i8>,
     spacing: Spacing,
-    /// Whether some sample has two names or numbers with nothing between them.
     joins_words: bool,
 }
 
@@ -118,12 +117,17 @@ impl Lexicon {
 
     fn admit(&mut self, lexemes: impl IntoIterator<Item = Lexeme>) -> Sentence {
         let (mut sentence, mut before) = (Vec::new(), Part::NOTHING);
+        let mut gaps = Vec::new();
         for (shape, spaced) in lexemes {
+            gaps.push(spaced);
             let token = shape.map(|shape| Part(self.shapes.insert_full(shape).0 as u32));
             sentence.extend(token);
             let token = token.unwrap_or(Part::NOTHING);
             self.spacing.observe((before, token), spaced);
             before = token;
+        }
+        if self.has_layout() {
+            self.spacing.gaps.push(gaps);
         }
         sentence
     }
@@ -273,7 +277,10 @@ impl Lexicon {
             }
             let (start, spellings) = (text.len(), &self.spellings[token.index()]);
             let earlier = classes.iter().filter(|&&class| class == token).count();
-            text.push_str(&spellings[(earlier + spelling) % spellings.len()]);
+            let spelled = &spellings[(earlier + spelling) % spellings.len()];
+            let is_short =
+                self.joins_words && spelling == 1 && matches!(self.shape(token), Shape::Run(_));
+            text.extend(spelled.chars().take(if is_short { 1 } else { usize::MAX }));
             classes.extend(self.is_class(token).then_some(token));
             if at < span.start {
                 bytes = text.len()..text.len();
@@ -288,7 +295,9 @@ impl Lexicon {
     /// begin or end with several kinds of character.
     pub fn variety(&self, piece: &[Part]) -> usize {
         let each = piece.iter().map(|token| self.varieties[token.index()]);
-        each.max().unwrap_or(1)
+        each.max()
+            .unwrap_or(1)
+            .max(1 + usize::from(self.joins_words))
     }
 
     /// Every token at every place of a text, as its end, the token and its start, in that order.
@@ -329,11 +338,29 @@ impl Lexicon {
             let next = self.spellings[right.index()][0].chars().next();
             let runs_on = next.is_some_and(|c| self.shape(left).continues_with(c));
             (runs_on || self.are_words((left, right)))
-                && !(self.joins_words && self.is_class(left) && self.is_class(right))
+                && !(self.joins_words
+                    && self.is_class(left)
+                    && self.is_class(right)
+                    && !self.swallows(left, right))
                 && !self.spacing.is_ever_tight((left, right))
                 && !self.needs_space((left, right))
         };
         self.is_learned() && sentence.iter().copied().tuple_windows().any(fuse)
+    }
+
+    /// Whether one token followed by another is just a longer spelling of the first.
+    fn swallows(&self, left: Part, right: Part) -> bool {
+        let mut chars = self.spellings[right.index()]
+            .iter()
+            .take(3)
+            .flat_map(|text| text.chars());
+        chars.all(|c| self.shape(left).continues_with(c))
+    }
+
+    /// Whether some sample has two names or numbers with nothing between them. Where each ends is
+    /// then a guess, and its length may matter.
+    pub fn joins_words(&self) -> bool {
+        self.joins_words
     }
 
     /// Whether a token begins, or ends, like a word.

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Lexicon;
 use super::prober::{Place, Prober};
 use super::scan::is_blank;
-use crate::learn::guided_strings::rules::Part;
+use crate::learn::guided_strings::rules::{Part, Slot};
 use crate::model::Result;
 use crate::strings::{CharClass, Tokens};
 
@@ -14,6 +14,9 @@ use crate::strings::{CharClass, Tokens};
 const PATIENCE: usize = 6;
 
 type Pair = (Part, Part);
+
+/// The place between two slots of a rule, or between the start slot and an end of the sentence.
+pub type Joint = (Option<Slot>, Option<Slot>);
 
 /// Free text between fixed marks, which counts as white space.
 #[derive(Clone, Debug)]
@@ -87,8 +90,6 @@ impl Layout {
 struct Seen {
     tight: bool,
     spaced: bool,
-    /// The answer to a probe with a space.
-    probed: Option<bool>,
 }
 
 /// White space, by the tokens on its two sides.
@@ -97,6 +98,10 @@ pub struct Spacing {
     pairs: FxHashMap<Pair, Seen>,
     /// The tokens that some sample has with no space before them, and those with none after.
     clinging: [FxHashSet<Part>; 2],
+    /// By sample and position: whether layout was taken out there.
+    pub(super) gaps: Vec<Vec<bool>>,
+    /// Whether white space may stand at a joint, once the rules are final.
+    joints: FxHashMap<Joint, bool>,
     /// Nothing if all white space is tokens, or is skipped by the given tokens.
     layout: Option<Layout>,
 }
@@ -172,77 +177,75 @@ impl Lexicon {
         }
     }
 
-    /// The white space at a place that has one of these tokens before it and one of those after.
-    pub fn gap(&self, before: &[Part], after: &[Part]) -> Gap {
-        if !self.has_layout() {
-            return Gap::Closed;
-        }
+    /// The white space at some joints, which have one of these tokens before them and one of those
+    /// after. Until the joints are probed, it goes by the tokens.
+    pub fn gap(&self, joints: impl Iterator<Item = Joint>, before: &[Part], after: &[Part]) -> Gap {
         let pairs = || {
             before
                 .iter()
                 .copied()
                 .cartesian_product(after.iter().copied())
         };
-        let any = |test: fn(Seen) -> bool| pairs().any(|pair| test(self.spacing.seen(pair)));
-        let is_spaced = any(|seen| seen.spaced);
         if pairs().any(|pair| self.needs_space(pair)) {
-            let is_tight = |pair| self.spacing.is_ever_tight(pair);
-            return match pairs()
-                .filter(|&pair| is_tight(pair))
-                .map(|pair| self.are_words(pair))
-                .max()
-            {
+            let tight = pairs().filter(|&pair| self.spacing.is_ever_tight(pair));
+            return match tight.map(|pair| self.are_words(pair)).max() {
                 None => Gap::Required,
                 Some(false) => Gap::BetweenWords,
                 Some(true) => Gap::Optional,
             };
         }
-        if is_spaced
-            || any(|seen| seen.probed == Some(true)) && !any(|seen| seen.probed == Some(false))
-        {
+        let known = joints.filter_map(|joint| self.spacing.joints.get(&joint).copied());
+        let is_spaced = || pairs().any(|pair| self.spacing.seen(pair).spaced);
+        if known.max().unwrap_or_else(is_spaced) {
             return Gap::Optional;
         }
         Gap::Closed
     }
 
-    /// Tries a space at those of these places where no sample has one, then finds what else may
-    /// stand where a space may.
-    pub fn probe_layout(&mut self, places: &[(Pair, Place)], prober: &mut Prober) -> Result<()> {
-        let is_spaced = |this: &Self, pair| {
-            let seen = this.spacing.seen(pair);
-            seen.spaced || seen.probed == Some(true)
+    /// Opens those joints of a sample's derivation at which it has white space.
+    pub fn note_joints(&mut self, sample: usize, joints: Vec<(Joint, usize)>) {
+        let Spacing {
+            gaps,
+            joints: known,
+            ..
+        } = &mut self.spacing;
+        let open = joints.into_iter().filter(|&(_, at)| gaps[sample][at]);
+        known.extend(open.map(|(joint, _)| (joint, true)));
+    }
+
+    /// Tries a space at each joint that is not known to take one, then finds what else may stand
+    /// where a space may.
+    pub fn probe_layout(&mut self, places: &[(Joint, Place)], prober: &mut Prober) -> Result<()> {
+        let Spacing {
+            joints,
+            layout: Some(layout),
+            ..
+        } = &mut self.spacing
+        else {
+            return Ok(());
         };
-        let unknown =
-            |(pair, _): &&(Pair, Place)| !is_spaced(self, *pair) && !self.needs_space(*pair);
-        let unknown = places.iter().filter(unknown).collect_vec();
+        let unknown = places
+            .iter()
+            .filter(|(joint, _)| !joints.contains_key(joint))
+            .collect_vec();
         let (first, rest) = unknown.split_at(unknown.len().min(PATIENCE));
         for batch in [first, rest] {
             let answers = prober.ask(batch.iter().map(|(_, place)| (*place, " ")))?;
-            for ((pair, _), fits) in batch.iter().zip(answers) {
-                self.spacing.pairs.entry(*pair).or_default().probed = Some(fits);
-            }
-            if !self.spacing.pairs.keys().any(|&pair| is_spaced(self, pair)) {
+            joints.extend(batch.iter().map(|(joint, _)| *joint).zip(answers));
+            if !joints.values().any(|&open| open) {
                 return Ok(());
             }
         }
         let open = places
             .iter()
-            .filter(|(pair, _)| is_spaced(self, *pair))
+            .filter(|(joint, _)| joints[joint])
             .collect_vec();
-        let spread = open
-            .iter()
-            .rev()
-            .step_by(open.len() / 4 + 1)
-            .map(|(_, place)| *place)
-            .collect_vec();
-        if let Some(layout) = &mut self.spacing.layout {
-            layout.repeats = layout.repeats || prober.fits_everywhere(&spread, "  ")?;
-            for c in ['\t', '\n', '\r'] {
-                if !layout.blanks.contains(&c)
-                    && prober.fits_everywhere(&spread, &String::from(c))?
-                {
-                    layout.blanks.push(c);
-                }
+        let spread = open.iter().rev().step_by(open.len() / 4 + 1);
+        let spread = spread.map(|(_, place)| *place).collect_vec();
+        layout.repeats = layout.repeats || prober.fits_everywhere(&spread, "  ")?;
+        for c in ['\t', '\n', '\r'] {
+            if !layout.blanks.contains(&c) && prober.fits_everywhere(&spread, &String::from(c))? {
+                layout.blanks.push(c);
             }
         }
         Ok(())

@@ -134,7 +134,7 @@ impl Search<'_, '_> {
             let link = *state.rng.choice(links)?;
             let tree = state.rules.wander(link, choices, &mut state.rng);
             let novelty = state.coverage.novelty(&state.rules, &tree);
-            (novelty > 0 && !state.lexicon.fuses(&tree.sentence)).then_some((novelty, tree))
+            (novelty > 0).then_some((novelty, tree))
         });
         let best = pool.max_by_key(|(novelty, tree)| (*novelty, Reverse(tree.sentence.len())));
         best.map(|(_, tree)| tree)

@@ -24,6 +24,7 @@ const RECURSIVE_END: i32 = -3;
 const FIXED_HOST: i32 = 6;
 const CONNECTIVE: i32 = 14;
 const CLAUSE: i32 = -9;
+const OMISSION: i32 = 4;
 const INNER_OPTION: i32 = -2;
 
 /// Stands for the rule that an edit makes by grouping slots.
@@ -73,10 +74,20 @@ impl Edit {
     }
 }
 
+/// What is added to the cost of some edits, to try another style of grammar.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Taste {
+    /// For a new optional slot.
+    pub option: i32,
+    /// For a new rule anywhere but in the start slot.
+    pub nesting: i32,
+}
+
 /// Finds the edits for one sentence.
 pub struct Editor<'a> {
     rules: &'a Hypothesis,
     lexicon: &'a Lexicon,
+    taste: Taste,
     length: usize,
     nesting: Nesting,
     /// By position: the parts that start there, each with its end.
@@ -92,6 +103,7 @@ impl<'a> Editor<'a> {
         lexicon: &'a Lexicon,
         sentence: &[Part],
         chart: &Chart,
+        taste: Taste,
     ) -> Self {
         let root = rules.owner(Slot::START);
         let found = |end| chart.ending_at(end).filter(|(part, _)| *part != root);
@@ -106,6 +118,7 @@ impl<'a> Editor<'a> {
         Self {
             rules,
             lexicon,
+            taste,
             length: sentence.len(),
             nesting: lexicon.nesting(sentence),
             starting,
@@ -269,12 +282,18 @@ impl<'a> Editor<'a> {
         let slots = &body[hole.positions.clone()];
         let mut cost = SYMBOL * pieces.len().max(1) as i32;
         cost += match slots.len() {
-            0 => SYMBOL + self.price_option(&hole, &pieces),
+            0 => SYMBOL + self.taste.option + self.price_option(&hole, &pieces),
+            1 if pieces.len() > 1 && slots != [Slot::START] => self.taste.nesting,
             1 => 0,
             _ => GROUPING,
         };
         if !self.nesting.is_balanced(&hole.span) {
             cost += UNBALANCED;
+        }
+        let is_open = |at: usize| body.get(at).is_some_and(|&slot| !self.is_fixed(slot));
+        let flanks = [hole.positions.start.wrapping_sub(1), hole.positions.end].map(is_open);
+        if pieces.is_empty() {
+            cost += OMISSION + if flanks == [true; 2] { CONNECTIVE } else { 0 };
         }
         if let [first, .., last] = &pieces[..] {
             let own = [first, last]
@@ -284,19 +303,11 @@ impl<'a> Editor<'a> {
             cost += own.count() as i32 * if is_fixed { FIXED_HOST } else { RECURSIVE_END };
             // What stands between operands connects them, and is seldom a phrase of its own.
             let is_phrase = pieces.iter().any(|piece| !self.is_literal(piece.0));
-            let sides = [
-                (hole.positions.start.wrapping_sub(1), slots.first()),
-                (hole.positions.end, slots.last()),
-            ];
-            let connects = |(outer, inner): &(usize, Option<&Slot>)| {
-                inner.is_some_and(|&slot| self.is_fixed(slot))
-                    && body.get(*outer).is_some_and(|&slot| !self.is_fixed(slot))
-            };
-            cost += CONNECTIVE
-                * sides
-                    .iter()
-                    .filter(|side| is_phrase && connects(side))
-                    .count() as i32;
+            for (open, inner) in flanks.into_iter().zip([slots.first(), slots.last()]) {
+                if is_phrase && open && inner.is_some_and(|&slot| self.is_fixed(slot)) {
+                    cost += CONNECTIVE;
+                }
+            }
         }
         Edit { hole, pieces, cost }
     }

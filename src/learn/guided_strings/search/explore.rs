@@ -39,10 +39,13 @@ type Change = (usize, Trial);
 impl Search<'_, '_> {
     /// Asks about the likeliest changes, and learns each that is a member.
     pub(super) fn explore(&mut self) -> Result<()> {
+        if !self.can_ask() {
+            return Ok(());
+        }
         let full = self.state.allowance();
         let (mut allowance, mut blame) = (full, FxHashMap::<Pair, usize>::default());
         let (mut changes, mut tried) = (self.state.changes(), FxHashSet::default());
-        while allowance > 0 && self.can_ask() {
+        while allowance > 0 && self.can_ask() && !self.state.is_tangled() {
             let batch = self.likeliest(&mut changes, &blame, allowance.min(BATCH), &mut tried)?;
             if batch.is_empty() {
                 break;
@@ -211,7 +214,7 @@ impl State {
 }
 
 /// The positions between the slots of the rule in focus, and at its ends.
-pub(super) fn cuts(tree: &Tree) -> Vec<usize> {
+fn cuts(tree: &Tree) -> Vec<usize> {
     let starts = tree.children(tree.focus).map(|child| child.span.start);
     let span = tree.span();
     let all = [span.start].into_iter().chain(starts).chain([span.end]);

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use indexmap::IndexSet;
 use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::learn::guided_strings::rules::{Part, Sentence};
 
@@ -12,6 +12,9 @@ use crate::learn::guided_strings::rules::{Part, Sentence};
 const LONGEST_RUN: usize = 4;
 /// Runs are trusted once at most one sample in this many has a run that no other has.
 const RARITY: usize = 20;
+
+/// A pair of tokens is suspect once it alone can explain this many noes.
+const SUSPECT: usize = 3;
 
 /// Two tokens side by side.
 pub type Pair = (Part, Part);
@@ -34,6 +37,8 @@ pub struct Facts {
     exceptions: IndexSet<Sentence, FxBuildHasher>,
     samples: usize,
     pairs: FxHashSet<Pair>,
+    /// How often a pair was the only unfamiliar one in a non-member.
+    blame: FxHashMap<Pair, usize>,
     runs: OnceCell<Option<Runs>>,
 }
 
@@ -46,6 +51,7 @@ impl Facts {
             exceptions: IndexSet::default(),
             samples: 0,
             pairs: FxHashSet::default(),
+            blame: FxHashMap::default(),
             runs: OnceCell::new(),
         };
         samples.iter().for_each(|s| facts.insert(s.clone(), true));
@@ -77,7 +83,12 @@ impl Facts {
                 self.pairs.extend(pairs(&sentence));
                 self.members.insert(sentence);
             }
-            None => drop(self.non_members.insert(sentence)),
+            None => {
+                if let Ok(pair) = self.strange_pairs(&sentence).exactly_one().map_err(drop) {
+                    *self.blame.entry(pair).or_default() += 1;
+                }
+                self.non_members.insert(sentence);
+            }
         }
     }
 
@@ -105,6 +116,12 @@ impl Facts {
     /// The neighbouring tokens of a sentence that no member has.
     pub fn strange_pairs(&self, sentence: &[Part]) -> impl Iterator<Item = Pair> {
         pairs(sentence).filter(|pair| !self.has_pair(*pair))
+    }
+
+    /// Whether a sentence has neighbours that no member has and that seem to have caused noes.
+    pub fn is_suspect(&self, sentence: &[Part]) -> bool {
+        let is_blamed = |pair| self.blame.get(&pair).is_some_and(|&noes| noes >= SUSPECT);
+        self.strange_pairs(sentence).any(is_blamed)
     }
 
     /// Whether some member has these tokens side by side.

@@ -24,6 +24,7 @@ use super::rules::{Chart, Hypothesis, Link, Part, Sentence, Tree};
 use crate::learn::Question;
 use crate::model::Result;
 use audit::Coverage;
+use edits::Taste;
 use facts::Facts;
 use revise::Guide;
 
@@ -56,6 +57,7 @@ pub struct State {
     abandoned: FxHashSet<Sentence>,
     /// Earlier rules that answer for the oracle while the samples are learned again.
     guide: Option<Guide>,
+    taste: Taste,
     repairs: usize,
     asked: usize,
     most_questions: usize,
@@ -79,6 +81,7 @@ impl State {
             doubted: FxHashSet::default(),
             abandoned: FxHashSet::default(),
             guide: None,
+            taste: Taste::default(),
             repairs: 0,
             asked: 0,
             most_questions: MOST_QUESTIONS.0 + MOST_QUESTIONS.1 * tokens,
@@ -197,7 +200,7 @@ impl Search<'_, '_> {
         if self.can_ask() {
             self.cover(&sample)?;
         }
-        if new && self.state.lexicon.is_learned() {
+        if new && self.state.lexicon.is_learned() && !self.state.is_tangled() {
             self.audit_within(SPOT_CHECKS)?;
         }
         Ok(new)
@@ -205,15 +208,25 @@ impl Search<'_, '_> {
 
     /// Looks for what the samples did not show, and for what the rules wrongly allow.
     pub fn finish(&mut self) -> Result<()> {
+        self.prune()?;
+        self.revise()?;
+        let rules = self.state.rules.part_count();
+        self.explore()?;
+        self.verify()?;
+        let is_changed = self.state.rules.part_count() > rules || self.state.repairs > 0;
+        if is_changed && self.revise()? {
+            self.verify()?;
+        }
+        self.probe_spaces()?;
+        self.show()
+    }
+
+    fn verify(&mut self) -> Result<()> {
         if self.can_ask() {
-            self.explore()?;
             self.audit()?;
         }
         self.honour_texts()?;
-        self.prune()?;
-        self.revise()?;
-        self.probe_spaces()?;
-        self.show()
+        self.prune()
     }
 
     /// Makes the rules derive a member, then mends whatever that breaks.
@@ -225,7 +238,8 @@ impl Search<'_, '_> {
     fn settle(&mut self) -> Result<()> {
         while let Some(member) = self.state.agenda.pop().filter(|_| !self.is_spent()) {
             let is_wanted = self.state.facts.get(&member) != Some(false)
-                && !self.state.abandoned.contains(&member);
+                && !self.state.abandoned.contains(&member)
+                && (!self.state.is_tangled() || self.state.facts.is_sample(&member));
             if is_wanted && !self.derives(&member)? {
                 self.widen(member)?;
                 self.honour_noes()?;
@@ -315,6 +329,7 @@ impl Search<'_, '_> {
             spelling += 1;
             for (trial, answer) in std::mem::take(&mut open).into_iter().zip(answers) {
                 let tested = match trial.purpose {
+                    _ if self.state.lexicon.joins_words() => &trial.sentence[..],
                     Purpose::Audit | Purpose::Blame => &[],
                     Purpose::Share if trial.span.len() > 1 => &[],
                     Purpose::Share | Purpose::Explain => &trial.sentence[trial.span.clone()],

@@ -11,6 +11,15 @@ const MOST_BLAME: usize = 24;
 /// After this many repairs the language is taken not to be context-free, or an answer to be
 /// wrong, and further non-members are only listed as exceptions.
 const MOST_REPAIRS: usize = 60;
+/// After this many, the rules are taken to be ill-formed, and only samples are learned into them.
+const TANGLED: usize = 14;
+
+impl State {
+    /// Whether the rules have needed so many repairs that building on them is a waste.
+    pub(super) fn is_tangled(&self) -> bool {
+        self.repairs >= TANGLED
+    }
+}
 
 impl Search<'_, '_> {
     /// A known non-member that the rules derive.
@@ -74,10 +83,11 @@ impl Search<'_, '_> {
 
     /// A derived non-member with as little in it as a few questions can leave.
     fn shorten(&mut self, mut wrong: Sentence) -> Result<Sentence> {
-        let limit = self.state.asked + MOST_BLAME;
+        let (limit, mut met) = (self.state.asked + MOST_BLAME, vec![wrong.clone()]);
         'shorter: while let Some(tree) = self.tree(&wrong)? {
             for trial in self.reductions(&tree) {
-                let Some(smaller) = self.tree(&trial.sentence)? else {
+                let smaller = self.tree(&trial.sentence)?;
+                let Some(smaller) = smaller.filter(|_| !met.contains(&trial.sentence)) else {
                     continue;
                 };
                 if self.state.facts.get(&trial.sentence).is_none() {
@@ -88,6 +98,7 @@ impl Search<'_, '_> {
                 }
                 if self.ask_one(trial.clone())? == Some(false) {
                     wrong = trial.sentence;
+                    met.push(wrong.clone());
                     continue 'shorter;
                 }
                 self.cover(&trial.sentence)?;
@@ -112,21 +123,23 @@ impl Search<'_, '_> {
             ));
             let home = rules.witness((node.slot, Part::NOTHING));
             let piece = &sentence[node.span.clone()];
-            trials.push(Trial::splice(
-                &home.sentence,
-                home.span(),
-                piece,
-                Purpose::Blame,
-            ));
+            if home.sentence.len() + piece.len() < sentence.len() {
+                trials.push(Trial::splice(
+                    &home.sentence,
+                    home.span(),
+                    piece,
+                    Purpose::Blame,
+                ));
+            }
         }
-        trials.retain(|trial| trial.sentence.len() < sentence.len());
+        trials.retain(|trial| trial.sentence.len() <= sentence.len());
         trials.sort_by_key(|trial| trial.sentence.len().abs_diff(sentence.len() / 2));
         trials
     }
 
     /// Cuts the link of a non-member's derivation that the fewest members need.
     fn cut(&mut self, wrong: &[Part]) -> Result<()> {
-        let links: Vec<Link> = match self.tree(wrong)? {
+        let mut links: Vec<Link> = match self.tree(wrong)? {
             Some(tree) => tree
                 .nodes
                 .iter()
@@ -135,6 +148,12 @@ impl Search<'_, '_> {
                 .collect(),
             None => vec![(Slot::START, Part::NOTHING)],
         };
+        // The plainest fillers are only there to complete the sentence.
+        let is_chosen = |&(slot, part): &Link| part != self.state.rules.plainest(slot);
+        if links.iter().any(is_chosen) {
+            links.retain(is_chosen);
+        }
+        links.reverse();
         let members = self.derived_members()?;
         let mut best: Option<(Link, Vec<Sentence>)> = None;
         for link in links {
@@ -153,9 +172,10 @@ impl Search<'_, '_> {
             state.rules.sweep();
             state.banned.insert(link);
             state.needless.clear();
-            state
-                .agenda
-                .extend(lost.into_iter().sorted_by_key(Vec::len).rev());
+            let is_wanted =
+                |member: &Sentence| state.facts.is_sample(member) || !state.lexicon.fuses(member);
+            let wanted = lost.into_iter().filter(is_wanted).sorted_by_key(Vec::len);
+            state.agenda.extend(wanted.rev());
         }
         Ok(())
     }

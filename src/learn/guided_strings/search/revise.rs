@@ -7,17 +7,42 @@
 use itertools::Itertools;
 
 use super::audit::Coverage;
-use super::edits::Edit;
+use super::edits::{Edit, Taste};
 use super::{Purpose, Search, State, Trial};
 use crate::learn::guided_strings::rules::{Hypothesis, Sentence};
 use crate::model::Result;
 
 /// The most times that the samples are learned again, and how many in a row may gain nothing if
-/// the rules needed no repair, or some.
-const MOST_ATTEMPTS: usize = 12;
-const PATIENCE: [usize; 2] = [1, 4];
-/// An attempt after the first takes the second edit for the best, one time in this many, if it
-/// costs at most so much more.
+/// the rules needed no repair. Each repair adds one.
+const MOST_ATTEMPTS: usize = 20;
+const PATIENCE: usize = 2;
+/// The style of each attempt in turn.
+const TASTES: [Taste; 5] = [
+    Taste {
+        option: 0,
+        nesting: 0,
+    },
+    Taste {
+        option: -14,
+        nesting: 0,
+    },
+    Taste {
+        option: 12,
+        nesting: 0,
+    },
+    Taste {
+        option: -4,
+        nesting: 14,
+    },
+    Taste {
+        option: 20,
+        nesting: 14,
+    },
+];
+/// How many sentences audit an attempt.
+const AUDIT: usize = 16;
+/// Once each style has had its turn, another edit is taken for the best one time in this many, if
+/// it costs at most so much more.
 const WHIM: (usize, i32) = (4, 15);
 /// Steps of parsing after which no attempt begins.
 const MOST_WORK: u64 = 12_000_000;
@@ -63,64 +88,70 @@ impl State {
 }
 
 impl Search<'_, '_> {
-    /// Replaces the rules by smaller ones, if some attempts find any.
-    pub(super) fn revise(&mut self) -> Result<()> {
-        let asked = self.state.asked;
-        let limit = asked
-            + if self.state.lexicon.is_learned() {
-                100 + asked / 3
-            } else {
-                asked / 8
-            };
-        let patience = PATIENCE[usize::from(self.state.repairs > 0)];
-        let (started, mut idle) = (self.state.chart.work(), 0);
+    /// Replaces the rules by smaller ones, and says whether any attempt found such.
+    pub(super) fn revise(&mut self) -> Result<bool> {
+        if !self.can_ask() {
+            return Ok(false);
+        }
+        let (asked, repairs) = (self.state.asked, self.state.repairs);
+        let spare = match self.state.lexicon.is_learned() {
+            true => 40 + asked / 4 + 30 * repairs.min(20),
+            false => asked / 8 + 4 * repairs,
+        };
+        let first = self.size()?;
+        let (mut best, mut idle, started) = (first, 0, self.state.chart.work());
         for attempt in 0..MOST_ATTEMPTS {
-            if idle == patience || !self.can_ask() || self.state.chart.work() > started + MOST_WORK
+            let patience = PATIENCE + repairs.min(MOST_ATTEMPTS) + usize::from(best < first);
+            if idle >= patience || !self.can_ask() || self.state.chart.work() > started + MOST_WORK
             {
                 break;
             }
             let fresh = Hypothesis::new(self.state.lexicon.len());
             let rules = std::mem::replace(&mut self.state.rules, fresh);
+            let taste = std::mem::replace(&mut self.state.taste, TASTES[attempt % TASTES.len()]);
             self.state.forget_links();
             self.state.guide = Some(Guide {
                 rules,
-                limit,
-                is_whimsical: attempt > 0,
+                limit: asked + spare,
+                is_whimsical: attempt >= TASTES.len(),
             });
-            let outcome = self.relearn(attempt);
-            let Some(guide) = self.state.guide.take() else {
-                break;
-            };
-            let new = std::mem::replace(&mut self.state.rules, guide.rules);
-            outcome?;
+            let size = self.relearn(attempt).and_then(|()| self.size());
             idle += 1;
-            if self.size(&new)? < self.size(&self.state.rules.clone())? {
-                (self.state.rules, idle) = (new, 0);
+            match (self.state.guide.take(), &size) {
+                (_, &Ok(size)) if size < best => (best, idle) = (size, 0),
+                (Some(guide), _) => (self.state.rules, self.state.taste) = (guide.rules, taste),
+                (None, _) => {}
             }
             self.state.forget_links();
+            size?;
         }
+        self.state.agenda = self.state.samples.iter().rev().cloned().collect();
         self.honour_noes()?;
-        self.settle()
+        self.settle()?;
+        self.show()?;
+        Ok(best < first)
     }
 
     fn relearn(&mut self, attempt: usize) -> Result<()> {
-        let state = &mut *self.state;
-        let mut members = state.facts.members.iter().cloned().collect_vec();
-        if attempt > 0 {
-            state.rng.shuffle(&mut members);
+        let State {
+            facts,
+            lexicon,
+            rng,
+            ..
+        } = &mut *self.state;
+        let is_clear = |member: &&Sentence| facts.is_sample(member) || !lexicon.fuses(member);
+        let mut members = facts.members.iter().filter(is_clear).cloned().collect_vec();
+        if attempt >= TASTES.len() {
+            rng.shuffle(&mut members);
         }
         // Short members show one thing at a time, but samples are more natural; each leads in turn.
-        members.sort_by_key(|member| {
-            (
-                attempt % 2 == 1 && !state.facts.is_sample(member),
-                member.len(),
-            )
-        });
+        members.sort_by_key(|member| (attempt % 2 == 1 && !facts.is_sample(member), member.len()));
         for member in members.into_iter().chain(self.guide_sentences()) {
             self.learn(member)?;
         }
-        self.audit()?;
-        self.honour_texts()?;
+        if !self.state.is_tangled() {
+            self.audit_within(AUDIT)?;
+        }
         self.prune()
     }
 
@@ -173,14 +204,20 @@ impl Search<'_, '_> {
     }
 
     /// About the number of symbols that it takes to write the rules and their faults.
-    fn size(&mut self, rules: &Hypothesis) -> Result<usize> {
+    fn size(&mut self) -> Result<usize> {
         let state = &mut *self.state;
+        let rules = &state.rules;
         let sets = rules
             .slots()
             .map(|slot| rules.solid_fillers(slot).sorted().collect_vec());
         let sets = sets.filter(|set| set.len() > 1).unique().count();
         let mut size = rules.slots().count() + rules.rules().count() + 2 * sets;
-        let members = state.facts.members.iter().map(|sentence| (sentence, true));
+        let members = state
+            .facts
+            .members
+            .iter()
+            .filter(|s| !state.lexicon.fuses(s));
+        let members = members.map(|sentence| (sentence, true));
         for (sentence, member) in members.chain(state.facts.non_members.iter().map(|s| (s, false)))
         {
             let readings = if member {

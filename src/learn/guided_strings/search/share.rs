@@ -25,16 +25,14 @@ type Class = (Slot, Vec<Part>);
 impl Search<'_, '_> {
     /// Tests proposals, a batch at a time, until none is left.
     pub(super) fn share(&mut self) -> Result<()> {
-        while self.can_judge() && !self.is_spent() {
-            let (loose, tight): (Vec<Class>, Vec<Class>) = self
-                .state
-                .proposals()
-                .into_iter()
-                .partition(|(_, class)| is_infix(&self.state.rules, class[0]));
-            if tight.is_empty() && loose.is_empty() {
+        while self.can_judge() && !self.is_spent() && !self.state.is_tangled() {
+            let proposals = self.state.proposals().into_iter();
+            let safest =
+                proposals.min_set_by_key(|(slot, class)| self.state.risk((*slot, class[0])));
+            if safest.is_empty() {
                 break;
             }
-            self.test_classes(if tight.is_empty() { loose } else { tight })?;
+            self.test_classes(safest)?;
         }
         Ok(())
     }
@@ -44,8 +42,14 @@ impl Search<'_, '_> {
         for (slot, mut class) in classes {
             while let Some(&part) = class.first() {
                 if let Some(trial) = self.link_trial((slot, part))? {
-                    trials.push(trial);
-                    tested.push((slot, class));
+                    if self.state.facts.is_suspect(&trial.sentence) {
+                        self.state
+                            .doubted
+                            .extend(class.iter().map(|&part| (slot, part)));
+                    } else {
+                        trials.push(trial);
+                        tested.push((slot, class));
+                    }
                     break;
                 }
                 self.state.needless.insert((slot, class.remove(0)));
@@ -122,6 +126,22 @@ impl State {
         }
         self.chart.charge(work);
         proposals
+    }
+
+    /// At the edge of a rule a link may have a rival that derives the same sentences, with the two
+    /// rules nested the other way. The looser rule belongs outside: one that some slot of the other
+    /// has refused, or else one that is open at both ends.
+    fn risk(&self, (slot, part): Link) -> u8 {
+        let rules = &self.rules;
+        let at_edge = rules.is_outermost(slot, false) || rules.is_outermost(slot, true);
+        let is_refused = |&outer: &Slot| self.banned.contains(&(outer, part));
+        if !rules.is_rule(part) || !at_edge {
+            0
+        } else if rules.uses(rules.owner(slot)).iter().any(is_refused) {
+            3
+        } else {
+            1 + u8::from(is_infix(rules, part))
+        }
     }
 
     fn is_open(&self, link: Link) -> bool {

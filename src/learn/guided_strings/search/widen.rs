@@ -76,7 +76,13 @@ impl Search<'_, '_> {
             chart,
             ..
         } = &*self.state;
-        Ok(Editor::new(rules, lexicon, sentence, chart))
+        Ok(Editor::new(
+            rules,
+            lexicon,
+            sentence,
+            chart,
+            self.state.taste,
+        ))
     }
 
     fn edits(&mut self, sentence: &[Part]) -> Result<Vec<Edit>> {
@@ -155,7 +161,7 @@ impl Search<'_, '_> {
     /// An underived member that is shorter than this one, or needs a cheaper edit.
     fn simpler(&mut self, member: &[Part], edits: &[Edit]) -> Result<Option<Sentence>> {
         let best = &edits[0];
-        if best.pieces.len() < 2 || !self.can_judge() {
+        if best.pieces.len() < 2 || !self.can_judge() || self.state.is_tangled() {
             return Ok(None);
         }
         let mut trials = self.crossings(member, edits);

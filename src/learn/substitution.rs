@@ -1,6 +1,6 @@
 //! Clark and Eyraud's Algorithms 1 and 2, over the substitution graph of either kind of sample.
 
-use super::{Counts, Learner, Teacher, Verdict};
+use super::{Learner, Teacher, Verdict};
 use crate::grammar::{Form, Language, SubstitutionGraph};
 use crate::model::{Control, Error, Result};
 
@@ -28,11 +28,6 @@ impl<L: Language> Substitution<L> {
             batch,
             built: 0,
         }
-    }
-
-    /// The graph behind the current grammar.
-    pub fn graph(&mut self) -> &mut dyn SubstitutionGraph<L> {
-        self.graph.as_mut()
     }
 
     fn rebuild(&mut self, read: usize, control: &Control) -> Result<()> {
@@ -133,10 +128,66 @@ impl<L: Language> Learner<L> for Substitution<L> {
         self.graph.grammar(form, control)
     }
 
-    fn counts(&self) -> Option<Counts> {
-        Some(Counts {
-            pieces: self.graph.piece_count(),
-            components: self.graph.component_count(),
-        })
+    fn substitution_graph(&self) -> Option<&dyn SubstitutionGraph<L>> {
+        Some(self.graph.as_ref())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::learn::{Classroom, Evidence};
+    use crate::strings::index::SubstringIndex;
+    use crate::strings::index::tests::plain::{Plain, random_samples};
+    use crate::strings::{StringGrammar, Tokens};
+
+    /// The learner's verdicts, or none if it reads all at once, and how many samples it used.
+    fn learn(samples: &[String], every_verdict: bool, batch: bool) -> (Vec<Verdict>, usize) {
+        let evidence = Evidence {
+            samples: samples.into(),
+            non_members: [].into(),
+        };
+        let index = SubstringIndex::new(evidence.samples.clone(), Tokens::Chars).unwrap();
+        let mut learner = Substitution::<StringGrammar>::new(Box::new(index), batch);
+        let (mut oracle, control) = (|_: &String| false, Control::default());
+        let mut teacher = Classroom::new(&evidence, &mut oracle, &control);
+        let mut verdicts = Vec::new();
+        if every_verdict {
+            verdicts.extend((0..samples.len()).map(|n| learner.read(n, &mut teacher).unwrap()));
+        } else {
+            learner.read_all(samples.len(), &mut teacher).unwrap();
+        }
+        (verdicts, learner.built)
+    }
+
+    #[test]
+    fn verdicts_equal_those_of_the_plain_algorithm() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..60 {
+            let samples = random_samples(&mut rng, 16);
+            let (mut grammar, mut expected) = (Plain::default(), Vec::new());
+            for (index, sample) in samples.iter().enumerate() {
+                if grammar.accepts(sample) {
+                    expected.push(Verdict::Parsed);
+                } else {
+                    grammar = Plain::new(&samples[..=index]);
+                    expected.push(Verdict::Rebuilt);
+                }
+            }
+            assert_eq!(learn(&samples, true, false).0, expected, "{samples:?}");
+        }
+    }
+
+    #[test]
+    fn skipping_verdicts_ends_at_the_same_rebuild() {
+        let mut rng = fastrand::Rng::with_seed(2);
+        for _ in 0..200 {
+            let samples = random_samples(&mut rng, 400);
+            assert_eq!(
+                learn(&samples, false, false).1,
+                learn(&samples, true, false).1
+            );
+            assert_eq!(learn(&samples, false, true).1, samples.len());
+        }
     }
 }

@@ -147,6 +147,11 @@ impl Components {
         (label != ALONE).then_some(label)
     }
 
+    /// A bound on the labels.
+    pub fn label_count(&self) -> usize {
+        self.groups.len()
+    }
+
     /// The members of the component with this label; none if a merge has vacated it.
     pub fn labelled(&self, label: u32) -> &[Piece] {
         &self.groups[label as usize].members

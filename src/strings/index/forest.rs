@@ -14,6 +14,7 @@ use std::ops::{ControlFlow, Range};
 use std::sync::OnceLock;
 
 use super::text::{GAP, Token};
+use crate::grammar::Lists;
 use crate::model::Result;
 
 /// What a string has from earlier ones.
@@ -30,13 +31,8 @@ pub struct Link {
 /// The links of strings that are numbered by age.
 pub struct Forest {
     links: Vec<Link>,
-    children: OnceLock<Children>,
-}
-
-/// Each string's children, those that share most first, then by age.
-struct Children {
-    starts: Vec<u32>,
-    strings: Vec<u32>,
+    /// Each string's children, those that share most first, then by age.
+    children: OnceLock<Lists<u32>>,
 }
 
 impl Forest {
@@ -94,9 +90,7 @@ impl Forest {
 
     /// The children below `horizon` that share at least `len` prefixes with their parent.
     pub fn children(&self, parent: u32, len: u32, horizon: u32) -> impl Iterator<Item = u32> {
-        let Children { starts, strings } = self.children.get_or_init(|| self.list_children());
-        let parent = parent as usize;
-        let mut rest = &strings[starts[parent] as usize..starts[parent + 1] as usize];
+        let mut rest = &self.children.get_or_init(|| self.list_children())[parent];
         std::iter::from_fn(move || {
             loop {
                 let child = *rest.split_off_first()?;
@@ -112,37 +106,19 @@ impl Forest {
         })
     }
 
-    fn list_children(&self) -> Children {
-        let linked = (0..).zip(&self.links).filter(|(_, link)| link.seen > 0);
-        let parents = linked.map(|(child, link)| (child, link.parent));
-        let (mut strings, starts) = group_by_key(self.links.len(), parents);
-        for family in starts.windows(2).filter(|family| family[1] - family[0] > 1) {
-            let family = &mut strings[family[0] as usize..family[1] as usize];
-            family.sort_by_cached_key(|&child| Reverse(self.link(child).seen));
-        }
-        Children { starts, strings }
+    fn list_children(&self) -> Lists<u32> {
+        let most = self.links.iter().map(|link| link.seen).max().unwrap_or(0);
+        let by_seen = (0..)
+            .zip(&self.links)
+            .map(|(child, link)| (link.seen.into(), child));
+        let by_seen = Lists::group(usize::from(most) + 1, by_seen.collect());
+        let children = (1..=most).rev().flat_map(|seen| &by_seen[seen.into()]);
+        let by_parent = children
+            .map(|&child| (self.link(child).parent, child))
+            .collect();
+        drop(by_seen);
+        Lists::group(self.links.len(), by_parent)
     }
-}
-
-/// A counting sort of `(value, key)` pairs. Returns the values, and where those of each key start,
-/// with one more entry for the end.
-pub fn group_by_key(
-    keys: usize,
-    pairs: impl Iterator<Item = (u32, u32)> + Clone,
-) -> (Vec<u32>, Vec<u32>) {
-    let mut starts = vec![0_u32; keys + 2];
-    (pairs.clone()).for_each(|(_, key)| starts[key as usize + 2] += 1);
-    for key in 1..starts.len() {
-        starts[key] += starts[key - 1];
-    }
-    let mut values = vec![0; starts[keys + 1] as usize];
-    for (value, key) in pairs {
-        let next = &mut starts[key as usize + 1];
-        values[*next as usize] = value;
-        *next += 1;
-    }
-    starts.pop();
-    (values, starts)
 }
 
 /// Where a string parts from another: after `common` tokens, with `next`, or [`GAP`] at its end.

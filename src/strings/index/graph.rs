@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, Range};
 use super::contexts::Contexts;
 use super::limits;
 use super::substrings::Substrings;
-use super::text::{GAP, Span, Text, Token};
+use super::text::{GAP, Side, Span, Text, Token};
 use crate::model::{Components, Control, Piece, Result};
 
 /// A component, as a key that a large one keeps while it grows: its label if it has several
@@ -21,21 +21,11 @@ impl Class {
     pub fn is_shared(self) -> bool {
         self.0 & Self::SHARED != 0
     }
-}
 
-/// One end of a span.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Side {
-    Left,
-    Right,
-}
-
-impl Side {
-    pub fn opposite(self) -> Self {
-        match self {
-            Self::Left => Self::Right,
-            Self::Right => Self::Left,
-        }
+    /// Its [`Components::label`].
+    #[inline]
+    pub fn label(self) -> Option<u32> {
+        self.0.checked_sub(Self::SHARED)
     }
 }
 
@@ -135,10 +125,7 @@ impl Graph {
     /// The number of members of a class.
     #[inline]
     pub fn size(&self, class: Class) -> usize {
-        match class.is_shared() {
-            true => self.components.labelled(class.0 & !Class::SHARED).len(),
-            false => 1,
-        }
+        (class.label()).map_or(1, |label| self.components.labelled(label).len())
     }
 
     fn merge_next(&mut self, control: &Control) -> Result<()> {

@@ -8,9 +8,10 @@ pub mod limits;
 mod membership;
 mod names;
 mod raw;
+mod readable;
 mod substrings;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod text;
 
 use std::ops::Range;
@@ -248,9 +249,14 @@ impl SubstitutionGraph<StringGrammar> for SubstringIndex {
         last_token.max(self.first_empty)
     }
 
-    fn grammar(&mut self, _form: Form, control: &Control) -> Result<StringGrammar> {
-        let rules = Excerpt::whole(&self.graph, limits::RULES, control)?
-            .into_rules(self.names(), control)?;
+    fn grammar(&mut self, form: Form, control: &Control) -> Result<StringGrammar> {
+        let (graph, names) = (&self.graph, self.names());
+        let rules = match form {
+            Form::Readable => readable::rules(graph, names, control)?,
+            Form::Raw => {
+                Excerpt::whole(graph, limits::RULES, control)?.into_rules(names, control)?
+            }
+        };
         Ok(self.complete(rules))
     }
 

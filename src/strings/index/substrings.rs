@@ -5,9 +5,10 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::forest::{Forest, Link, Linker, Parting, group_by_key};
+use super::forest::{Forest, Link, Linker, Parting};
 use super::limits;
 use super::text::{GAP, Span, Text, Token};
+use crate::grammar::Lists;
 use crate::model::{Control, Piece, Result};
 
 /// The position of every so-manieth piece is kept, to shorten the search for the others.
@@ -151,8 +152,12 @@ fn link_positions(text: &Text, control: &Control) -> Result<Vec<Link>> {
         }
         Parting { common, next }
     };
-    let (positions, starts) = positions_by_token(text);
-    control.begin("indexing samples", positions.len());
+    let tokens = (0..text.len()).map(|position| (text.at(position), position));
+    let tokens = tokens
+        .filter(|&(token, _)| token != GAP)
+        .collect::<Vec<_>>();
+    control.begin("indexing samples", tokens.len());
+    let by_token = Lists::group(text.debuts().len(), tokens);
     let (mut linker, mut count, mut done) = (Linker::default(), 0, 0);
     // The count is checked as it grows, so that far too many substrings are refused early.
     let mut link = |position: u32, parent: u32, seen: u16| {
@@ -165,17 +170,10 @@ fn link_positions(text: &Text, control: &Control) -> Result<Vec<Link>> {
         done += 1;
         control.reach(done)
     };
-    for bounds in starts.windows(2) {
-        let positions = &positions[bounds[0] as usize..bounds[1] as usize];
+    for token in 0..text.debuts().len() as Token {
+        let positions = &by_token[token];
         link(positions[0], 0, 0)?;
         linker.run(positions.iter().copied(), part, &mut link)?;
     }
     Ok(links)
-}
-
-/// The positions of the first token, then of the second and so on, and where each list starts.
-fn positions_by_token(text: &Text) -> (Vec<u32>, Vec<u32>) {
-    let tokens = (0..text.len()).map(|position| (position, text.at(position)));
-    let tokens = tokens.filter(|&(_, token)| token != GAP);
-    group_by_key(text.debuts().len(), tokens)
 }

@@ -16,6 +16,22 @@ pub type Token = u32;
 /// Stands before and after each sample. It is above every token, and fits in 26 bits.
 pub const GAP: Token = (1 << 26) - 1;
 
+/// One end of a span.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Side {
+    Left,
+    Right,
+}
+
+impl Side {
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Left => Self::Right,
+            Self::Right => Self::Left,
+        }
+    }
+}
+
 /// A run of positions in the [`Text`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
@@ -31,6 +47,14 @@ impl Span {
 
     pub fn end(self) -> u32 {
         self.start + self.len
+    }
+
+    /// The position at one end.
+    pub fn outermost(self, side: Side) -> u32 {
+        match side {
+            Side::Left => self.start,
+            Side::Right => self.end() - 1,
+        }
     }
 
     /// The first `len` positions, and the rest.

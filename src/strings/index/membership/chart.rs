@@ -5,8 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::sentence::Sentence;
 use super::trie::{State, Trie};
 use crate::model::{Control, Piece, Result};
-use crate::strings::index::graph::{Class, Graph, Side};
-use crate::strings::index::text::Span;
+use crate::strings::index::graph::{Class, Graph};
+use crate::strings::index::text::{Side, Span};
 
 /// Ends a linked list.
 const NONE: u32 = u32::MAX;

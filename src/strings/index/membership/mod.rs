@@ -9,6 +9,8 @@ mod parity;
 mod proof;
 mod refutation;
 mod sentence;
+#[cfg(test)]
+mod tests;
 mod trie;
 mod walk;
 

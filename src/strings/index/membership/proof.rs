@@ -13,8 +13,7 @@ use super::sentence::{Claim, Sentence};
 use super::trie::Trie;
 use super::walk::{Reach, Walk};
 use crate::model::{Control, Result};
-use crate::strings::index::graph::Side;
-use crate::strings::index::text::Span;
+use crate::strings::index::text::{Side, Span};
 
 /// An item over tokens that large classes already cover is tried this many times less.
 const COVERED: usize = 16;

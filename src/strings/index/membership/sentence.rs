@@ -1,7 +1,7 @@
 //! A string whose membership is asked, with what the graph knows of its parts.
 
-use crate::strings::index::graph::{Class, Graph, Side};
-use crate::strings::index::text::{Span, Token};
+use crate::strings::index::graph::{Class, Graph};
+use crate::strings::index::text::{Side, Span, Token};
 
 /// One token of a [`Sentence`].
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::chart::{Chart, Part};
 use super::sentence::Sentence;
 use crate::model::{Control, Result};
-use crate::strings::index::graph::Side;
+use crate::strings::index::text::Side;
 
 /// The text up to `edge` matches the sentence up to `place`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -4,9 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::places::{Mask, bit};
 use super::{Attempt, Entry, Refuter, Run, Symbol};
-use crate::strings::index::graph::{Class, Side};
+use crate::strings::index::graph::Class;
 use crate::strings::index::membership::sentence::Claim;
-use crate::strings::index::text::Span;
+use crate::strings::index::text::{Side, Span};
 
 /// A member costs about this many occurrences to read.
 const MEMBER_COST: usize = 4;

@@ -20,8 +20,8 @@ use self::uses::{Siblings, Uses};
 use super::parity::Parities;
 use super::sentence::{Claim, Sentence};
 use crate::model::Control;
-use crate::strings::index::graph::{Class, Graph, Side};
-use crate::strings::index::text::{Span, Token};
+use crate::strings::index::graph::{Class, Graph};
+use crate::strings::index::text::{Side, Span, Token};
 
 /// Calls nest no deeper than this; past it the attempt is given up.
 const DEPTH: usize = 200;

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::Symbol;
-use crate::strings::index::graph::{Class, Side};
+use crate::strings::index::graph::Class;
 use crate::strings::index::membership::parity::Parities;
 use crate::strings::index::membership::sentence::Sentence;
-use crate::strings::index::text::Token;
+use crate::strings::index::text::{Side, Token};
 
 /// A set of places. Those that are 64 apart share a bit, which only makes a test weaker.
 pub type Mask = u64;

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::{Attempt, Cell, Entry, Refuter, Run, Symbol};
-use crate::strings::index::graph::{Class, Side};
-use crate::strings::index::text::Span;
+use crate::strings::index::graph::Class;
+use crate::strings::index::text::{Side, Span};
 
 /// Which siblings of an occurrence to list.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -121,7 +121,10 @@ impl Shared {
     /// A session opens even if the lesson that it began as is gone; it then has no teacher.
     pub fn resume(&self, any: AnySession) -> Box<dyn Screen> {
         let lesson = with_session!(&any, session => session.lesson())
-            .and_then(|id| Lesson::open(Path::new(id)).ok());
+            .map(Path::new)
+            // A journal must not be able to have a pipe or a device read.
+            .filter(|id| id.is_file() || !id.exists() && *id != Path::new("-"))
+            .and_then(|id| Lesson::open(id).ok());
         self.explore(any, lesson, None)
     }
 

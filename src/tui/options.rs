@@ -1,6 +1,7 @@
 //! The settings as rows of choices, and back.
 
 use super::widgets::{Choice, Choices};
+use crate::graphs::{MOST_DEGREE, MOST_RANK};
 use crate::learn::{Algorithm, Order, Settings};
 use crate::strings::Tokens;
 
@@ -68,23 +69,26 @@ pub fn about_learner(choices: &Choices) -> &'static str {
 
 /// How samples are split or bounded, and their order.
 pub fn reading(settings: &Settings, is_text: bool) -> Vec<Choice> {
-    let bound = |label, most: usize, chosen: Option<usize>| {
-        let numbers = (1..=most.max(chosen.unwrap_or(0))).map(|number| number.to_string());
-        Choice::new(
-            label,
-            std::iter::once("as needed".to_owned()).chain(numbers),
-            chosen.unwrap_or(0),
-        )
-    };
     let mut rows = match is_text {
         true => vec![pick(TOKENS, &SPLITS, settings.tokens)],
         false => vec![
-            bound(RANK, 4, settings.rank),
-            bound(DEGREE, 8, settings.degree),
+            number(RANK, "as needed", MOST_RANK, settings.rank),
+            number(DEGREE, "as needed", MOST_DEGREE, settings.degree),
         ],
     };
     rows.push(pick(ORDER, &ORDERS, Some(settings.order)));
     rows
+}
+
+/// A number from 1, or the default.
+pub fn number(label: &'static str, default: &str, most: usize, chosen: Option<usize>) -> Choice {
+    let numbers = (1..=most).map(|number| number.to_string());
+    let chosen = chosen.filter(|&chosen| chosen <= most).unwrap_or(0);
+    Choice::new(
+        label,
+        std::iter::once(default.to_owned()).chain(numbers),
+        chosen,
+    )
 }
 
 fn pick<T: Copy + PartialEq>(

@@ -78,9 +78,17 @@ impl<L: Shown> Query<L> for Chain {
             })));
         }
         let links = shortest_chain(&moment, pieces, control)?;
+        let between = links.iter().map(|link| link[1].piece);
+        let oldest = moment.graph.members(pieces[0], 4);
+        let related = pieces
+            .into_iter()
+            .chain(between)
+            .chain(oldest)
+            .unique()
+            .collect_vec();
         Ok(ChainView::Together {
             name: moment.name(components[0]),
-            consequences: consequences(&moment, pieces, &links, self.read),
+            consequences: consequences(&moment, &related, self.read),
             links: links
                 .iter()
                 .map(|link| link.map(|own| moment.cut(own)))
@@ -117,36 +125,31 @@ fn shortest_chain<L: Shown>(
     Ok(std::iter::successors(parent.get(&first).copied(), next).collect())
 }
 
-/// The pieces of the chain and the oldest of their component, each in the contexts of the others.
-fn consequences<L: Shown>(
+/// What the grammar accepts because these pieces are together: each in the others' places. What
+/// no sample even contains says most, so it comes first.
+pub(super) fn consequences<L: Shown>(
     moment: &Moment<L>,
-    ends: [Piece; 2],
-    links: &[[Occurrence; 2]],
+    pieces: &[Piece],
     read: usize,
 ) -> Vec<L::Sample> {
-    let between = links.iter().map(|link| link[1].piece);
-    let oldest = moment.graph.members(ends[0], 4);
-    let pieces: Vec<Piece> = ends
-        .into_iter()
-        .chain(between)
-        .chain(oldest)
-        .unique()
+    let sample = |place: &Occurrence| &moment.samples[place.sample as usize];
+    let texts: Vec<String> = pieces
+        .iter()
+        .map(|&piece| moment.graph.piece_text(piece))
         .collect();
-    let texts: Vec<String> = pieces.iter().map(|&p| moment.graph.piece_text(p)).collect();
     let places = pieces
         .iter()
-        .flat_map(|&piece| moment.graph.occurrences(piece, 12));
+        .flat_map(|&piece| moment.graph.occurrences(piece, 200));
+    let places = places
+        .sorted_by_key(|place| sample(place).text().len())
+        .take(24);
     let made = places
         .cartesian_product(&texts)
-        .filter_map(|(place, text)| {
-            L::fill(
-                &moment.samples[place.sample as usize],
-                &moment.graph.mark(place),
-                text,
-            )
-        });
-    let made = made.sorted_by_key(|made| made.text().len()).collect();
-    super::grammar::unseen(made, &moment.samples[..read])
+        .filter_map(|(place, text)| L::fill(sample(&place), &moment.graph.mark(place), text));
+    let made = made.sorted_by_cached_key(|made| {
+        (moment.graph.find(&made.text()).is_some(), made.text().len())
+    });
+    super::grammar::unseen(made.collect(), &moment.samples[..read])
 }
 
 /// What becomes of two pieces if one sample is left out.

@@ -143,7 +143,7 @@ fn join<L: Shown>(moment: &mut Moment<L>, merge: Merge, earlier: Counts) -> Join
         pair: merge.components.map(|piece| moment.graph.piece_text(piece)),
         row: moment.graph.row(component),
         name: moment.name(component),
-        absorbed: is_old(absorbed, earlier).then(|| moment.lost_name(&merge)),
+        absorbed: is_old(absorbed, earlier).then(|| moment.name(absorbed)),
         context: shared.map(|pair| moment.context_text(pair[0])),
         fillers: fillers
             .into_iter()

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::lens::Moment;
 use super::{Change, Lens, Query, Shown};
 use crate::grammar::{Occurrence, Piece};
-use crate::model::{Control, Result};
+use crate::model::{Control, Result, Sample};
 
 /// Some rows of the list of components, with what a change did to each.
 #[derive(Clone, PartialEq)]
@@ -74,7 +74,7 @@ impl<L: Shown> Query<L> for ComponentList {
                 row.gained += merge.sizes[1] as usize;
             }
             if is_old(absorbed) && row.absorbed.len() < 4 {
-                row.absorbed.push(moment.lost_name(merge));
+                row.absorbed.push(moment.name(absorbed));
             }
         }
         for row in rows.iter_mut().filter(|row| !is_old(row.piece)) {
@@ -197,6 +197,37 @@ impl<L: Shown> Query<L> for Neighbourhood {
             view.newest = newest.then(|| moment.context_text(**context));
         }
         Ok(view)
+    }
+}
+
+/// One member of a component, where it first occurs.
+#[derive(Clone, PartialEq)]
+pub struct Member(pub Neighbourhood);
+
+impl<L: Shown> Query<L> for Member {
+    /// The component's size, the sample's index, and the member's place in it.
+    type View = Option<(usize, usize, <L::Sample as Sample>::Mark)>;
+    const COSTLY: bool = false;
+
+    fn answer(&self, lens: &mut Lens<L>, control: &Control) -> Result<Self::View> {
+        let Neighbourhood {
+            read,
+            component,
+            centre,
+        } = self.0;
+        let graph = lens.at(read, control)?.graph;
+        let exists = (component.0 as usize) < graph.piece_count();
+        let member = exists
+            .then(|| graph.members(component, centre + 1).pop())
+            .flatten();
+        let place = member.and_then(|member| graph.occurrences(member, 1).pop());
+        Ok(place.map(|place| {
+            (
+                graph.size(component),
+                place.sample as usize,
+                graph.mark(place),
+            )
+        }))
     }
 }
 

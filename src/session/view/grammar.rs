@@ -1,4 +1,4 @@
-//! The grammar of a step: what changed in it, all its rules, its sentences, and its exports.
+//! The grammar of a step: what changed in it, all its rules, and its sentences.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -7,7 +7,6 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::{Lens, Query, Shown, Source};
-use crate::formats::grammars::Format;
 use crate::grammar::{Form, Nonterminal, Piece, Sampling};
 use crate::model::{Control, Result, Sample};
 
@@ -225,48 +224,4 @@ pub(super) fn unseen<S: Sample>(few: Vec<S>, many: &[S]) -> Vec<S> {
         unseen.shift_remove(&sample.key());
     }
     unseen.into_values().collect()
-}
-
-/// A grammar in one notation.
-#[derive(Clone, PartialEq)]
-pub struct Export<L> {
-    /// The grammar.
-    pub source: Source<L>,
-    /// The notation.
-    pub format: Format,
-}
-
-/// See [`Export`].
-pub struct ExportView {
-    /// The whole file.
-    pub text: String,
-    /// The number of its lines.
-    pub lines: usize,
-    /// The start of each of its first lines.
-    pub preview: Vec<String>,
-}
-
-impl<L: Shown> Query<L> for Export<L> {
-    type View = ExportView;
-    const COSTLY: bool = true;
-
-    fn answer(&self, lens: &mut Lens<L>, control: &Control) -> Result<ExportView> {
-        let form = if self.format == Format::Raw {
-            Form::Raw
-        } else {
-            Form::Readable
-        };
-        let text = lens
-            .grammar(&self.source, form, control)?
-            .export(self.format)?;
-        let preview = text
-            .lines()
-            .take(500)
-            .map(|line| line.chars().take(300).collect());
-        Ok(ExportView {
-            lines: text.lines().count(),
-            preview: preview.collect(),
-            text,
-        })
-    }
 }

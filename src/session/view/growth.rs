@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::{Lens, Link, Query, Shown};
 use crate::grammar::{Merge, Piece};
-use crate::model::{Control, Result, Sample};
+use crate::model::{Control, Result};
 
 /// The largest component that these merges made, and its size.
 pub(super) fn largest(merges: &[Merge]) -> Option<(Piece, usize)> {
@@ -80,22 +80,6 @@ impl<L: Shown> Query<L> for Growth {
             .iter()
             .map(|&m| moment.graph.piece_text(m))
             .collect();
-        let places = members
-            .iter()
-            .flat_map(|&member| moment.graph.occurrences(member, 200));
-        let places =
-            places.sorted_by_key(|place| moment.samples[place.sample as usize].text().len());
-        let made = places
-            .take(8)
-            .cartesian_product(&texts)
-            .filter_map(|(place, text)| {
-                L::fill(
-                    &moment.samples[place.sample as usize],
-                    &moment.graph.mark(place),
-                    text,
-                )
-            });
-        let made = made.sorted_by_key(|made| made.text().len()).collect();
         let by_sample = lineage(moment.graph.merges())
             .into_iter()
             .chunk_by(|merge| merge.sample);
@@ -111,7 +95,7 @@ impl<L: Shown> Query<L> for Growth {
             name: component
                 .map(|component| moment.name(component))
                 .unwrap_or_default(),
-            consequences: super::grammar::unseen(made, &moment.samples[..self.read]),
+            consequences: super::chain::consequences(&moment, &members, self.read),
             members: texts,
             shares,
             culprits: culprits.take(100).collect(),

@@ -181,15 +181,6 @@ impl<L: Shown> Moment<'_, L> {
         self.names.shown(&self.graph.name(component)).to_owned()
     }
 
-    /// The name that a merge put out of use: the absorbed component's, unless the user chose it.
-    pub fn lost_name(&self, merge: &Merge) -> String {
-        let [kept, absorbed] = merge.components.map(|piece| self.name(piece));
-        match kept == absorbed {
-            true => self.graph.name(merge.components[0]),
-            false => absorbed,
-        }
-    }
-
     /// The component that is shown with this name.
     pub fn named(&self, name: &str) -> Option<Piece> {
         let piece = self.graph.named(self.names.generated(name))?;

@@ -6,6 +6,7 @@
 mod chain;
 mod change;
 mod components;
+mod export;
 mod grammar;
 mod growth;
 mod judgement;
@@ -20,12 +21,12 @@ mod viewer;
 pub use chain::{Chain, ChainView, Cut, Link, Outcome, Pair, WhatIf};
 pub use change::{Change, ChangeView, Join, PieceStory, StoryView};
 pub use components::{
-    ComponentList, ComponentRows, Members, MembersView, Neighbourhood, NeighbourhoodView, Row,
-    RowOf,
+    ComponentList, ComponentRows, Member, Members, MembersView, Neighbourhood, NeighbourhoodView,
+    Row, RowOf,
 };
+pub use export::{Export, ExportView};
 pub use grammar::{
-    Edit, Export, ExportView, GrammarListing, Listing, RuleChanges, RuleChangesView, RuleGroup,
-    Sentences,
+    Edit, GrammarListing, Listing, RuleChanges, RuleChangesView, RuleGroup, Sentences,
 };
 pub use growth::{Growth, GrowthView, Joins, LargestWithout};
 pub use judgement::{Behind, Scored, Snapshot, Suspects};

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
+
 use crate::formats::grammars::Notation;
 use crate::formats::text::compose;
 use crate::grammar::{Derivation, Language, Nonterminal, Step};
@@ -37,6 +39,11 @@ pub trait Shown: Kind + Notation + PartialEq {
 
     /// A sample in a few characters, for a narrow list.
     fn label(sample: &Self::Sample) -> String;
+
+    /// A rule's right side where its text has no room.
+    fn body_label(&self, body: &Self::Body) -> String {
+        self.body_text(body)
+    }
 
     /// What stands before and after a piece.
     fn context(sample: &Self::Sample, mark: &<Self::Sample as Sample>::Mark) -> [String; 2];
@@ -131,12 +138,33 @@ impl Shown for GraphGrammar {
     const PIECE: &'static str = "fragment";
     const IS_TEXT: bool = false;
 
+    /// The labels are counted as in a chemical formula: `4 v   3 e  C3 O`.
     fn label(sample: &Graph) -> String {
+        let labels = (0..sample.vertex_count()).map(|vertex| &**sample.label(vertex));
+        let counted = labels
+            .filter(|label| !label.is_empty())
+            .sorted()
+            .dedup_with_count();
+        let mut formula = counted.map(|(count, label)| match count {
+            1 => label.to_owned(),
+            _ => format!("{label}{count}"),
+        });
         format!(
-            "{:>3} v {:>3} e",
+            "{:>2} v {:>2} e  {}",
             sample.vertex_count(),
-            sample.edge_count()
+            sample.edge_count(),
+            formula.join(" ")
         )
+    }
+
+    fn body_label(&self, body: &Self::Body) -> String {
+        let edges = Some(body.edges.len()).filter(|&edges| edges > 0 || body.calls.is_empty());
+        let edges = edges.map(|edges| format!("{edges} edge{}", if edges == 1 { "" } else { "s" }));
+        let calls = body
+            .calls
+            .iter()
+            .map(|call| self.rules.name(call.nonterminal).to_owned());
+        edges.into_iter().chain(calls).join(", ")
     }
 
     fn context(sample: &Graph, mark: &graphs::Cut) -> [String; 2] {

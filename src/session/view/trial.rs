@@ -28,10 +28,22 @@ pub struct TrialView<S> {
     pub index: Option<usize>,
     /// How many derivations it has, or why it has none.
     pub verdict: Result<TreeCount, String>,
+    /// Whether the grammar is too large to count them all, so that there may be more.
+    pub partial: bool,
     /// The derivation.
     pub tree: Vec<TreeNode>,
     /// The rules that it uses.
     pub rules: Vec<String>,
+}
+
+impl<S> TrialView<S> {
+    /// A number of its trees, in words.
+    pub fn counted(&self, trees: TreeCount) -> String {
+        match trees {
+            TreeCount::Exactly(count) if self.partial => format!("at least {count}"),
+            _ => trees.to_string(),
+        }
+    }
 }
 
 impl<L: Shown> Query<L> for Trial<L> {
@@ -45,6 +57,7 @@ impl<L: Shown> Query<L> for Trial<L> {
         let mut view = TrialView {
             index: lens.samples.iter().position(|known| known.key() == key),
             verdict: Err(String::new()),
+            partial: lens.small_grammar(&self.source, control)?.is_none(),
             tree: Vec::new(),
             rules: Vec::new(),
             sample,
@@ -68,7 +81,7 @@ impl<L: Shown> Query<L> for Trial<L> {
     }
 }
 
-fn grammar_for<L: Shown>(
+pub(super) fn grammar_for<L: Shown>(
     lens: &mut Lens<L>,
     source: &Source<L>,
     sample: &L::Sample,
@@ -95,19 +108,30 @@ pub struct Verdicts<L> {
 }
 
 impl<L: Shown> Query<L> for Verdicts<L> {
-    type View = Vec<Result<TreeCount, String>>;
+    /// For each, its trees in words, or why it has none.
+    type View = Vec<Result<String, String>>;
     const COSTLY: bool = true;
 
     fn answer(&self, lens: &mut Lens<L>, control: &Control) -> Result<Self::View> {
         let verdict = |text: &String| {
             let (source, text) = (self.source.clone(), text.clone());
-            Ok(Trial {
+            let view = Trial {
                 source,
                 text,
                 nth: 0,
             }
-            .answer(lens, control)?
-            .verdict)
+            .answer(lens, control)?;
+            let plural = |trees| {
+                if trees == TreeCount::Exactly(1) {
+                    ""
+                } else {
+                    "s"
+                }
+            };
+            Ok(view
+                .verdict
+                .clone()
+                .map(|trees| format!("{} tree{}", view.counted(trees), plural(trees))))
         };
         self.texts.iter().map(verdict).collect()
     }

@@ -156,20 +156,23 @@ impl<L: Drawn> Explorer<L> {
         };
         let read = self.clock.step - 1;
         let sample = L::brief(&self.run.evidence().samples[read]);
-        let sample = text::clip(&sample, width.saturating_sub(50).max(12));
+        let sample = match L::IS_TEXT {
+            true => format!(
+                "\"{}\"",
+                text::clip(&sample, width.saturating_sub(50).max(12))
+            ),
+            false => "the new graph".into(),
+        };
         let change = self.topics.change.as_deref();
         match (line, verdicts[read], change) {
-            (Line::Read, ..) => format!(
-                "Read sample {}: \"{sample}\".",
-                grouped(self.number_at(read))
-            ),
+            (Line::Read, ..) => format!("Read sample {}: {sample}.", grouped(self.number_at(read))),
             (Line::Test, Verdict::Rebuilt, _) => {
-                format!("G does not derive \"{sample}\", so it must be rebuilt.")
+                format!("G does not derive {sample}, so it must be rebuilt.")
             }
             (_, Verdict::Parsed, _) => {
-                format!("G already derives \"{sample}\", so nothing changes.")
+                format!("G already derives {sample}, so nothing changes.")
             }
-            _ if self.timeline.asks() => format!("G now derives \"{sample}\" too."),
+            _ if self.timeline.asks() => format!("G now derives {sample} too."),
             (Line::Graph, _, Some(change)) => format!(
                 "The graph gains {} and {}, and has {}.",
                 count(change.new_pieces, &format!("new {}", L::PIECE)),

@@ -12,16 +12,20 @@ use ratatui::layout::{Layout, Rect};
 
 use super::action::Action;
 use super::app::{Input, Next, PROGRESS_TICK, Screen};
+use super::figures::{Drawn, Figures};
 use super::task::Task;
 use super::widgets::text::{Row, count};
 use super::widgets::{Choice, Choices, Chrome, Cursor, Field, Panel, progress_text};
 use super::{Shared, options, paths, theme};
 use crate::formats::samples::{ReadOptions, SampleFormat, Samples};
+use crate::graphs::GraphGrammar;
 use crate::learn::Settings;
 use crate::session::AnySession;
 use preview::Preview;
 
 const FORMAT: &str = "Format";
+const COLUMN: &str = "Column";
+const HEADER: &str = "Header";
 /// The entry that stands for the folder itself.
 const WHOLE: &str = "./";
 
@@ -42,6 +46,7 @@ pub struct Open {
     path: Option<PathBuf>,
     preview: Option<Result<Preview, String>>,
     scroll: Cursor,
+    figures: Figures,
     loading: Option<Task<Preview>>,
     /// Set by Enter, until the file has been read.
     confirmed: bool,
@@ -64,6 +69,7 @@ impl Open {
             path: None,
             preview: None,
             scroll: Cursor::default(),
+            figures: Figures::default(),
             loading: None,
             confirmed: false,
             opening: None,
@@ -137,6 +143,24 @@ impl Open {
             .iter()
             .position(|format| Some(*format) == current);
         self.choices.rows = vec![Choice::new(FORMAT, formats, chosen.unwrap_or(0))];
+        if let Some(SampleFormat::Csv | SampleFormat::Tsv) = current {
+            let column = self
+                .reading
+                .column
+                .as_ref()
+                .and_then(|column| column.parse().ok());
+            let headers = ["as it looks", "none", "first row"];
+            self.choices.rows.extend([
+                options::number(COLUMN, "as it looks", 30, column),
+                Choice::new(
+                    HEADER,
+                    headers,
+                    self.reading
+                        .header
+                        .map_or(0, |header| 1 + usize::from(header)),
+                ),
+            ]);
+        }
         if let Ok(preview) = &preview {
             let is_text = matches!(preview.samples, Samples::Strings(_));
             self.choices
@@ -150,6 +174,12 @@ impl Open {
         if self.choices.act(action) {
             let format = self.choices.changed(FORMAT).map(|at| SampleFormat::ALL[at]);
             self.reading.from = format.or(self.reading.from);
+            if let Some(at) = self.choices.changed(COLUMN) {
+                self.reading.column = (at > 0).then(|| at.to_string());
+            }
+            if let Some(at) = self.choices.changed(HEADER) {
+                self.reading.header = (at > 0).then_some(at == 2);
+            }
             self.settings = options::apply(&self.choices, &self.settings);
             self.choices.settle();
             self.load();
@@ -213,7 +243,21 @@ impl Open {
         let mut panel = Panel::new(buffer, preview, self.focus == 2);
         panel.title("As the learner will see it");
         match &self.preview {
-            Some(Ok(preview)) => panel.scroll(&mut self.scroll, &preview.rows),
+            Some(Ok(preview)) if preview.graphs.is_empty() => {
+                panel.scroll(&mut self.scroll, &preview.rows)
+            }
+            Some(Ok(preview)) => {
+                let remarks = preview.rows.len().min(usize::from(panel.inner.height) / 2);
+                panel.rows(&preview.rows[..remarks]);
+                panel.inner =
+                    Layout::vertical([Length(remarks as u16), Fill(1)]).split(panel.inner)[1];
+                GraphGrammar::gallery(
+                    &mut panel,
+                    &mut self.figures,
+                    &preview.graphs,
+                    &mut self.scroll,
+                );
+            }
             Some(Err(error)) => panel.prose(error, theme::BAD),
             None => {}
         }
@@ -226,7 +270,9 @@ impl Screen for Open {
         chrome.title(buffer, "open a file");
         let [find, rest] = Layout::vertical([Length(3), Fill(1)]).areas(chrome.body);
         let [files, right] = Layout::horizontal([Fill(2), Fill(3)]).areas(rest);
-        let [choices, preview] = Layout::vertical([Length(6), Fill(1)]).areas(right);
+        let [choices, preview] =
+            Layout::vertical([Length(2 + self.choices.rows.len().max(3) as u16), Fill(1)])
+                .areas(right);
         self.areas = [files, choices, preview];
         let mut panel = Panel::new(buffer, find, self.focus == 0);
         panel.title("Find");

@@ -6,6 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::formats::samples::{self, ReadOptions, Samples};
+use crate::graphs::Graph;
 use crate::learn::Settings;
 use crate::model::{Control, Result};
 use crate::strings::Tokens;
@@ -22,6 +23,8 @@ pub struct Preview {
     /// The sentence that explains the guess.
     pub guess: String,
     pub rows: Vec<Row>,
+    /// The first graphs, for a gallery.
+    pub graphs: Vec<(Graph, bool)>,
 }
 
 impl Preview {
@@ -44,6 +47,7 @@ impl Preview {
             .iter()
             .map(|note| Row::from(span(note, theme::ACCENT)));
         let mut rows: Vec<Row> = unreadable.chain(notes).collect();
+        let mut graphs = Vec::new();
         let (counts, guess, texts): (_, _, Vec<String>) = match &samples {
             Samples::Strings(set) => {
                 let chosen = settings.tokens.or(set.tokens);
@@ -86,11 +90,16 @@ impl Preview {
                     .map(|graph| graph.edge_count())
                     .max()
                     .unwrap_or(0);
-                let texts = set.members.iter().take(SHOWN).map(|graph| graph.one_line());
+                graphs.extend(
+                    set.members
+                        .iter()
+                        .take(SHOWN)
+                        .map(|graph| (graph.clone(), false)),
+                );
                 (
                     format!("at most {}", count(most, "edge")),
                     "These are graphs. Tab changes how they are read.",
-                    texts.collect(),
+                    Vec::new(),
                 )
             }
         };
@@ -121,6 +130,7 @@ impl Preview {
             samples,
             settings,
             rows,
+            graphs,
         })
     }
 }

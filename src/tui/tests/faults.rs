@@ -92,7 +92,7 @@ fn random_keys_clicks_and_sizes_never_panic() {
                 driver.buffer.resize(area);
             }
             // Saving, and running a command, would reach outside the test's folder.
-            let is_outward = ["Save the grammar", "Hand over to"]
+            let is_outward = ["Save as", "Hand over to"]
                 .iter()
                 .any(|title| driver.screen().contains(title));
             let event = if is_outward {

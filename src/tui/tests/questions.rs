@@ -94,16 +94,12 @@ fn a_session_resumes_at_its_pending_question() {
 
 #[test]
 fn a_helper_that_disagrees_is_not_let_in_unasked() {
-    let mut driver = asking("cycles");
-    driver.answer("y").press("h End");
-    if !driver.screen().contains("disagrees") {
-        driver = asking("cycles");
-        driver.answer("n").press("h End");
-    }
-    driver
-        .shows("disagrees with 1 answer")
-        .press("Enter End")
-        .shows("· done");
+    let mut driver = asking("paths");
+    // The paper's learner first asks about a lone vertex, which is no path.
+    driver.press("l Right Enter").shows("1 vertex").answer("y");
+    driver.press("h").shows("disagrees with 1 answer");
+    driver.press("Esc").shows("Question 2:");
+    driver.press("h Enter End").shows("· done");
 }
 
 #[test]

@@ -58,16 +58,28 @@ fn try_a_sentence() {
 
 #[test]
 fn everything_merges() {
-    let parts = |all: &'static [&'static str]| all.iter().copied();
-    let orders = itertools::iproduct!(
-        parts(&["", " and jump", " after look left", " and run right twice"]),
-        parts(&["walk", "look", "jump", "run"]),
-        parts(&["", " left", " around right"]),
-        parts(&["", " twice"])
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut pick = |options: &[&'static str]| options[rng.usize(..options.len())];
+    let mut order = || {
+        let verb = pick(&["walk", "look", "jump", "run"]);
+        [
+            verb,
+            pick(&["", " left", " right", " around left"]),
+            pick(&["", " twice"]),
+        ]
+        .concat()
+    };
+    let lines: String = (0..60)
+        .map(|n| format!("{} {} {}\n", order(), ["and", "after"][n % 2], order()))
+        .collect();
+    let mut driver = Driver::file("orders.txt", &lines);
+    assert_snapshot!(
+        driver
+            .press("l Right Enter")
+            .shows("swallowed")
+            .press("3")
+            .screen()
     );
-    let lines = orders.map(|(then, verb, way, times)| format!("{verb}{way}{times}{then}\n"));
-    let mut driver = Driver::file("orders.txt", &lines.collect::<String>());
-    assert_snapshot!(driver.press("l Right Enter 3").screen());
 }
 
 #[test]

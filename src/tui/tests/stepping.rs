@@ -81,7 +81,7 @@ fn a_chosen_name_wins_a_merge() {
     driver
         .press("Right")
         .shows("Noun → 'cat'")
-        .shows("so Cat joins Noun");
+        .shows("so Bird joins Noun");
     driver.press("u").shows("Cat → 'cat'");
 }
 
@@ -91,7 +91,7 @@ fn typed_and_pasted_samples_are_learned_and_kept() {
     driver.press("a").type_text("c").press("Enter");
     driver.event(Event::Paste("acb\r\n\r\naacbb\r\n".into()));
     driver.press("Esc").shows("3 ✓ aacbb");
-    driver.press("2").shows("+ aaacbbb");
+    driver.press("2").shows("S → 'a' S 'b'");
     driver
         .press("Esc Esc Esc")
         .shows("Resume typed sampl")
@@ -153,7 +153,7 @@ fn saving_asks_before_it_replaces_a_file() {
     assert!(
         std::fs::read_to_string(&path)
             .unwrap()
-            .starts_with("# subgram 1, tokens: chars\nS -> ")
+            .ends_with("S -> 'a' S 'b' | 'c'\n")
     );
 }
 

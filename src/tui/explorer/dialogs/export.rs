@@ -42,8 +42,23 @@ impl<L: Drawn> Explorer<L> {
         }));
     }
 
-    fn extension(notation: usize) -> &'static str {
-        match L::FORMATS[notation] {
+    /// The notations of the grammar, then the components, then the tree of what is being tried.
+    fn exports(&self) -> Vec<(&'static str, Export<L>)> {
+        let grammars = L::FORMATS
+            .iter()
+            .map(|&format| (format.name(), Export::Grammar(self.grammar(), format)));
+        let components = (
+            "components",
+            Export::Components(self.timeline.graph(self.clock.step)),
+        );
+        let tree = self
+            .tried()
+            .map(|trial| ("parse tree", Export::Tree(trial)));
+        grammars.chain([components]).chain(tree).collect()
+    }
+
+    fn extension(row: usize) -> &'static str {
+        match L::FORMATS.get(row).unwrap_or(&Format::Dot) {
             Format::Text | Format::Raw if !L::IS_TEXT => "fgs",
             format => format.extension(),
         }
@@ -95,19 +110,18 @@ impl<L: Drawn> Explorer<L> {
         let [left, right] = Layout::horizontal([Length(17), Fill(1)]).areas(top);
         let mut panel = Panel::new(buffer, left, false);
         panel.title("Notation");
-        panel.list(&mut dialog.notation, L::FORMATS.len(), |row| {
-            format!(" {}", L::FORMATS[row].name()).into()
+        let mut exports = self.exports();
+        panel.list(&mut dialog.notation, exports.len(), |row| {
+            format!(" {}", exports[row].0).into()
         });
         let mut panel = Panel::new(buffer, field, true);
-        panel.title("Save the grammar as");
+        panel.title("Save as");
         dialog.path.draw(panel.buffer, panel.padded(), true);
         let mut panel = Panel::new(buffer, right, false);
         panel.title("Preview");
-        let format = L::FORMATS[dialog.notation.selected];
-        let fetched = self.viewer.get(Export {
-            source: self.grammar(),
-            format,
-        });
+        let fetched = self
+            .viewer
+            .get(exports.swap_remove(dialog.notation.selected).1);
         if let Some(view) = panel.explain(&fetched) {
             panel.footer(&count(view.lines, "line"));
             let rows: Vec<Row> = view
@@ -117,7 +131,7 @@ impl<L: Drawn> Explorer<L> {
                 .collect();
             panel.scroll(&mut dialog.preview, &rows);
         }
-        self.topics.caption = Some("This is the grammar at the step shown.".into());
+        self.topics.caption = Some("All of these are of the step shown.".into());
         let Some(existing) = dialog
             .saving
             .take_if(|_| !matches!(fetched, Fetched::Working(_)))

@@ -66,7 +66,7 @@ impl<L: Drawn> Explorer<L> {
         let answer = |answer: &crate::model::Answer<L::Sample>, sentence: String| {
             let row = Row::from(vec![
                 verdict(answer),
-                format!("  {}", L::brief(&answer.sample)).into(),
+                format!("  {}", L::label(&answer.sample)).into(),
             ]);
             (row, Selected::Answer(answer.sample.clone()), sentence)
         };
@@ -96,7 +96,7 @@ impl<L: Drawn> Explorer<L> {
             let number = span(format!(" {:>3}", self.number_of(index)), theme::MUTED);
             let row = Row::from(vec![
                 number,
-                format!("  {}", L::brief(self.session.samples().sample(index))).into(),
+                format!("  {}", L::label(self.session.samples().sample(index))).into(),
             ]);
             (
                 row,

@@ -155,7 +155,7 @@ impl<L: Drawn> Explorer<L> {
         let mut groups: Vec<String> = sizes.iter().take(4).map(|&size| grouped(size)).collect();
         groups.extend((sizes.len() > 4).then(|| format!("{} more", sizes.len() - 4)));
         let mut rows = vec![Row::from(format!(
-            "It joined groups of {}. The link between the first two:",
+            "It joined groups of {}. The link to the second:",
             listed(&groups)
         ))];
         if let Some(link) = link {

@@ -1,10 +1,9 @@
 //! The selected component, drawn as a graph.
 
 use petgraph::graph::UnGraph;
-use ratatui::layout::Size;
 
 use super::PaneState;
-use crate::session::view::{Neighbourhood, NeighbourhoodView};
+use crate::session::view::{Member, Neighbourhood, NeighbourhoodView};
 use crate::tui::drawing::Figure;
 use crate::tui::explorer::layout::Pane;
 use crate::tui::explorer::{Explorer, Selected};
@@ -30,19 +29,28 @@ impl<L: Drawn> Explorer<L> {
             component,
             centre: state.cursor.selected,
         };
+        if !L::IS_TEXT {
+            return self.draw_member(panel, state, Member(query));
+        }
         let Some(view) = self.fetch(panel, query).filter(|view| view.size > 0) else {
             return;
         };
         state.cursor.window(view.size.min(1000), 1);
         let room = panel.inner.as_size();
         let members = view.graph.node_count();
-        let stars = (2..members.min(7)).rev().map(Some);
+        let stars = (3..members.min(5)).rev().map(Some);
         let attempts = (view.size == members)
             .then_some(None)
             .into_iter()
             .chain(stars);
         for neighbours in attempts.filter(|_| !panel.inner.is_empty()) {
-            let graph = part(&view, neighbours, room);
+            let graph = part(&view, neighbours);
+            if graph
+                .node_weights()
+                .any(|caption| 2 * text::width(caption) + 4 > room.width.into())
+            {
+                continue;
+            }
             let centre = Some(neighbours.map_or(view.centre.index(), |_| 0))
                 .filter(|_| panel.focused || neighbours.is_some());
             let make = || Figure::links(&graph, centre);
@@ -71,18 +79,36 @@ impl<L: Drawn> Explorer<L> {
         }
         list(panel, &view);
     }
+
+    /// A fragment is best seen where it lies in its sample.
+    fn draw_member(&mut self, panel: &mut Panel, state: &mut PaneState, query: Member) {
+        if let Some(Some((size, read, mark))) = self.fetch(panel, query).as_deref() {
+            state.cursor.window(*size, 1);
+            panel.note(&format!(
+                "member {} of {}",
+                state.cursor.selected + 1,
+                grouped(*size)
+            ));
+            L::draw(
+                panel,
+                &mut self.figures,
+                &self.run.evidence().samples[*read],
+                mark,
+                &mut state.angle,
+            );
+        }
+    }
 }
 
-/// The whole graph, or its centre with some neighbours. Captions are cut to the room.
-fn part(view: &NeighbourhoodView, neighbours: Option<usize>, room: Size) -> UnGraph<String, bool> {
-    let caption = |text: &String| text::clip(text, usize::from(room.width).saturating_sub(2));
+/// The whole graph, or its centre with some neighbours.
+fn part(view: &NeighbourhoodView, neighbours: Option<usize>) -> UnGraph<String, bool> {
     let Some(most) = neighbours else {
-        return view.graph.map(|_, text| caption(text), |_, heavy| *heavy);
+        return view.graph.clone();
     };
     let mut star = UnGraph::default();
-    let centre = star.add_node(caption(&view.graph[view.centre]));
+    let centre = star.add_node(view.graph[view.centre].clone());
     for (neighbour, heavy) in links(view).take(most) {
-        let neighbour = star.add_node(caption(neighbour));
+        let neighbour = star.add_node(neighbour.clone());
         star.add_edge(centre, neighbour, heavy);
     }
     star
@@ -96,7 +122,7 @@ fn links(view: &NeighbourhoodView) -> impl Iterator<Item = (&String, bool)> {
     })
 }
 
-/// For members too long to stand side by side.
+/// For members too long or too many to draw.
 fn list(panel: &mut Panel, view: &NeighbourhoodView) {
     let room = usize::from(panel.inner.height).saturating_sub(1);
     let neighbours: Vec<(&String, bool)> = links(view).take(room).collect();

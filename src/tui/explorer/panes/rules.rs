@@ -60,21 +60,23 @@ impl<L: Drawn> Explorer<L> {
             .cursor
             .window(rows.len(), panel.inner.height.into())
             .start;
-        let widest = usize::from(panel.inner.width) / 3;
+        let width = usize::from(panel.inner.width);
         panel.list(&mut state.cursor, rows.len(), |row| {
             let (head, alternative) = rows[row];
             let name = grammar.head_text(head);
             let left = match row > top && rows[row - 1].0 == head {
                 true => span(
-                    format!(" {:1$} | ", "", text::width(&name).min(widest)),
+                    format!(" {:1$} | ", "", text::width(&name).min(width / 3)),
                     theme::MUTED,
                 ),
                 false => span(format!(" {name} → "), theme::ACCENT),
             };
-            Row::from(vec![
-                left,
-                grammar.body_text(&rules.bodies(head)[alternative]).into(),
-            ])
+            let body = &rules.bodies(head)[alternative];
+            let fits = |body: &String| left.width() + text::width(body) < width;
+            let body = Some(grammar.body_text(body))
+                .filter(fits)
+                .unwrap_or_else(|| grammar.body_label(body));
+            Row::from(vec![left, body.into()])
         });
         if let Some(&(head, alternative)) = rows.get(state.cursor.selected) {
             self.topics.rule = Some((grammar.clone(), Step { head, alternative }));

@@ -78,7 +78,7 @@ impl<L: Drawn> Explorer<L> {
                         .name
                         .as_deref()
                         .filter(|_| !L::IS_TEXT);
-                    let text = name.map_or_else(|| L::brief(samples.sample(index)), Into::into);
+                    let text = name.map_or_else(|| L::label(samples.sample(index)), Into::into);
                     Row::from(vec![
                         span(format!("{:>digits$} ", row + 1), theme::MUTED),
                         self.verdict_mark(read),
@@ -89,7 +89,7 @@ impl<L: Drawn> Explorer<L> {
                     ])
                 }
                 None => {
-                    let text = non_member(row).map(L::brief).unwrap_or_default();
+                    let text = non_member(row).map(L::label).unwrap_or_default();
                     span(format!("{:digits$} ✗ {text}", ""), theme::BAD).into()
                 }
             }

@@ -95,9 +95,14 @@ impl<L: Drawn> Explorer<L> {
             .map(str::to_owned)
     }
 
-    fn trial(&mut self) -> Option<Fetched<TrialView<L::Sample>>> {
+    /// What is being tried, if anything.
+    pub(in crate::tui::explorer) fn tried(&self) -> Option<Trial<L>> {
         let (source, text, nth) = (self.grammar(), self.tried_text()?, self.topics.tries.nth);
-        Some(self.viewer.get(Trial { source, text, nth }))
+        Some(Trial { source, text, nth })
+    }
+
+    fn trial(&mut self) -> Option<Fetched<TrialView<L::Sample>>> {
+        self.tried().map(|trial| self.viewer.get(trial))
     }
 
     fn since(&mut self) -> Option<Arc<SinceView>> {
@@ -182,7 +187,11 @@ impl<L: Drawn> Explorer<L> {
         let (TreeCount::Exactly(known) | TreeCount::MoreThan(known)) = trees;
         self.topics.tries.trees = usize::try_from(known).unwrap_or(usize::MAX);
         if trees != TreeCount::Exactly(1) {
-            panel.note(&format!("{} of {trees}", self.topics.tries.nth + 1));
+            panel.note(&format!(
+                "{} of {}",
+                self.topics.tries.nth + 1,
+                view.counted(trees)
+            ));
             panel.footer("the trees differ, the verdict does not");
         }
         let (width, height) = (panel.padded().width.into(), panel.inner.height.into());
@@ -244,8 +253,7 @@ impl<L: Drawn> Explorer<L> {
         panel.list(&mut state.cursor, texts.len(), |row| {
             let (mark, remark) = match verdicts.as_ref().map(|verdicts| &verdicts[row]) {
                 None => (span("·", theme::MUTED), String::new()),
-                Some(Ok(TreeCount::Exactly(1))) => (span("✓", theme::GOOD), "1 tree".into()),
-                Some(Ok(trees)) => (span("✓", theme::GOOD), format!("{trees} trees")),
+                Some(Ok(trees)) => (span("✓", theme::GOOD), trees.clone()),
                 Some(Err(reason)) => (span("✗", theme::BAD), reason.clone()),
             };
             Row::from(vec![

@@ -8,12 +8,15 @@ use super::alphabet::Letter;
 use super::check_memory;
 use super::origins::{Origins, Rows, locate, positions};
 use super::sets::{Constituent, Entry, Sets, Unions};
-use super::tables::{END, START, StateId, Tables};
+use super::tables::{END, START, Start, StateId, Tables};
 use crate::model::{Control, Result};
 use crate::strings::flat::SymbolId;
 
 /// A symbol that ends here with this many origins in one word is completed for all at once.
 const DENSE: u32 = 12;
+
+/// A symbol that begins more rules than this begins them once a set, with all its origins.
+const MANY_RULES: usize = 16;
 
 /// How to parse. The verdict is the same in every mode.
 #[derive(Clone, Copy, Debug, Default)]
@@ -55,6 +58,8 @@ struct Front {
     rows: Rows,
     /// Symbols that were found to end here, each with a word of origins.
     agenda: Vec<(SymbolId, usize, u64)>,
+    /// Those of them whose many rules are yet to be begun.
+    put_off: Vec<(SymbolId, usize, u64)>,
 }
 
 /// What stays the same while one set is filled.
@@ -165,16 +170,26 @@ impl Chart {
             let bytes = self.sets.bytes() + self.front.rows.bytes();
             check_memory(bytes, self.input.len())?;
             let Some((symbol, block, word)) = self.front.agenda.pop() else {
-                return Ok(fits);
+                break;
             };
             self.complete(here, symbol, block, word);
         }
+        let mut put_off = std::mem::take(&mut self.front.put_off);
+        put_off.sort_unstable();
+        for group in put_off.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)) {
+            let (symbol, block, _) = group[0];
+            let word = group.iter().fold(0, |word, part| word | part.2);
+            self.begin_rules(here, &here.tables.starts[symbol], block, word);
+        }
+        put_off.clear();
+        self.front.put_off = put_off;
+        Ok(fits)
     }
 
     /// Moves the dot over a symbol that ends here and began at these origins. False if no item
     /// waited for it.
     #[inline]
-    fn complete(&mut self, here: &Here, symbol: SymbolId, block: usize, mut word: u64) -> bool {
+    fn complete(&mut self, here: &Here, symbol: SymbolId, block: usize, word: u64) -> bool {
         let mut moved = false;
         if here.mode.shortcuts && !word.is_power_of_two() && word.count_ones() >= DENSE {
             for (state, origins) in self.unions.waiting(&self.sets, (symbol, block, word)) {
@@ -188,7 +203,6 @@ impl Chart {
                 if here.mode.shortcuts && self.begins_chain(here.tables, waiting, (symbol, origin))
                 {
                     self.take_shortcut(here, (symbol, origin));
-                    word ^= locate(origin).1;
                     continue;
                 }
                 for entry in waiting {
@@ -197,22 +211,27 @@ impl Chart {
                 }
             }
         }
-        self.begin_rules(here, symbol, block, word) || moved
+        let mut starts = &here.tables.starts[symbol];
+        if starts.len() > MANY_RULES && here.tables.is_nonterminal(symbol) {
+            starts = &starts[..starts.iter().take_while(|start| start.needs == END).count()];
+            self.front.put_off.push((symbol, block, word));
+        }
+        self.begin_rules(here, starts, block, word) || moved
     }
 
-    /// Adds the predicted rules that begin with a symbol that ends here. False if there is none.
+    /// Adds those of the rules that are predicted at these origins. False if there is none.
     #[inline]
-    fn begin_rules(&mut self, here: &Here, symbol: SymbolId, block: usize, word: u64) -> bool {
+    fn begin_rules(&mut self, here: &Here, starts: &[Start], block: usize, word: u64) -> bool {
         let mut begun = false;
-        for start in &here.tables.starts[symbol] {
+        for start in starts {
             let mut word = word;
             if !here.mode.bottom_up {
                 word &= self.sets.predicted(here.tables, start.head, block);
             }
-            if word != 0 {
+            begun |= word != 0;
+            if word != 0 && (start.needs == END || here.lookahead.contains(start.needs as usize)) {
                 self.front
                     .add(here, start.state, Origins::word(block, &word));
-                begun = true;
             }
         }
         begun

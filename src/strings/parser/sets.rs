@@ -110,7 +110,9 @@ impl Sets {
     #[inline]
     pub fn close(&mut self) {
         let new = &mut self.store.entries[self.bounds[self.bounds.len() - 1]..];
-        new.sort_unstable_by_key(|entry| (entry.key, entry.state, entry.block));
+        new.sort_unstable_by_key(|entry| {
+            u128::from(entry.key) << 64 | u128::from(entry.state) << 32 | u128::from(entry.block)
+        });
         self.bounds.push(self.store.entries.len());
     }
 

@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
 
 use super::alphabet::{Alphabet, Letter};
 use crate::grammar::{Lists, Nonterminal, Step};
@@ -19,6 +20,9 @@ pub const END: SymbolId = SymbolId::MAX;
 
 /// The most bits that all lookahead sets take. Past it, letters share sets.
 const LOOKAHEAD_BITS: usize = 1 << 29;
+
+/// A symbol that begins more rules than this is a hub: what it can begin is worked out only once.
+const HUB_RULES: usize = 2048;
 
 /// A dotted rule.
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +43,8 @@ pub struct State {
 pub struct Start {
     pub head: SymbolId,
     pub state: StateId,
+    /// The symbol that must come next; [`END`] if there is none, or it can be skipped.
+    pub needs: SymbolId,
 }
 
 #[derive(Debug)]
@@ -47,7 +53,7 @@ pub struct Tables {
     pub nonterminals: usize,
     pub states: Vec<State>,
     pub nullable: Vec<bool>,
-    /// For each symbol, the rules that it can begin.
+    /// For each symbol, the rules that it can begin; first those that it may finish too.
     pub starts: Lists<Start>,
     /// For each nonterminal, the nonterminals that can begin its rules.
     pub corners: Lists<SymbolId>,
@@ -56,59 +62,44 @@ pub struct Tables {
     /// Each rule's last state, in order.
     rules: Vec<(StateId, Step)>,
     lookaheads: Vec<OnceLock<FixedBitSet>>,
+    hubs: FxHashMap<SymbolId, OnceLock<FixedBitSet>>,
 }
 
 impl Tables {
     pub fn new(grammar: &StringGrammar) -> Self {
         let flat = Flat::new(grammar);
         let (nonterminals, symbols) = (flat.nonterminals, flat.symbol_count());
-        let (mut states, mut rules) = (Vec::new(), Vec::new());
-        for (step, body) in flat.iter() {
-            let mut opening = true;
-            for &next in body.iter().chain([&END]) {
-                let skippable = next != END && flat.nullable[next as usize];
-                states.push(State {
-                    head: step.head.0,
-                    next,
-                    skippable,
-                    opening,
-                    closing: next == END,
-                });
-                opening &= skippable;
-            }
-            rules.push((states.len() as StateId - 1, step));
-        }
+        let (states, rules) = dotted_rules(&flat);
+        let opening = || (0..).zip(&states).filter(|(_, state)| state.opening);
+        let empty_rules = opening().filter(|(_, state)| state.next == END);
+        let empty_rules = empty_rules.map(|(id, state)| (state.head, id)).collect();
 
-        let (mut starts, mut corners, mut empty_rules) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut starts, mut corners) = (Vec::new(), Vec::new());
         let mut last_head = vec![END; nonterminals];
-        for (id, &State { head, next, .. }) in (0..).zip(&states).filter(|(_, s)| s.opening) {
-            if next == END {
-                empty_rules.push((head, id));
-                continue;
-            }
-            starts.push((
-                next,
-                Start {
-                    head,
-                    state: id + 1,
-                },
-            ));
+        for (id, &State { head, next, .. }) in opening().filter(|(_, state)| state.next != END) {
+            let (state, after) = (id + 1, states[id as usize + 1]);
+            let needs = if after.skippable { END } else { after.next };
+            starts.push((next, Start { head, state, needs }));
             if let Some(last) = last_head.get_mut(next as usize)
                 && std::mem::replace(last, head) != head
             {
                 corners.push((head, next));
             }
         }
+        starts.sort_by_key(|(_, start)| start.needs != END);
+        let starts = Lists::group(symbols, starts);
+        let hubs = (0..symbols as SymbolId).filter(|&symbol| starts[symbol].len() > HUB_RULES);
 
         let nullable = flat.nullable.clone();
         let alphabet = Alphabet::new(flat);
         let sets = alphabet.len().min(LOOKAHEAD_BITS / (symbols + 1)).max(1);
         let mut tables = Self {
+            hubs: hubs.map(|hub| (hub, OnceLock::new())).collect(),
             alphabet,
             nonterminals,
             states,
             nullable,
-            starts: Lists::group(symbols, starts),
+            starts,
             corners: Lists::group(nonterminals, corners),
             empty_rules: Lists::group(nonterminals, empty_rules),
             rules,
@@ -174,14 +165,47 @@ impl Tables {
     }
 
     fn begun_by(&self, letters: impl Iterator<Item = Letter>) -> FixedBitSet {
-        let mut begun = FixedBitSet::with_capacity(self.symbols());
         let terminals = letters.flat_map(|letter| self.alphabet.terminals(letter));
-        let mut pending: Vec<SymbolId> = terminals.copied().collect();
+        self.climb(terminals.copied().collect(), true)
+    }
+
+    /// These symbols and all that they can begin.
+    fn climb(&self, mut pending: Vec<SymbolId>, use_hubs: bool) -> FixedBitSet {
+        let mut begun = FixedBitSet::with_capacity(self.symbols());
         while let Some(symbol) = pending.pop() {
-            if !begun.put(symbol as usize) {
-                pending.extend(self.starts[symbol].iter().map(|start| start.head));
+            if begun.put(symbol as usize) {
+                continue;
+            }
+            match self.hubs.get(&symbol).filter(|_| use_hubs) {
+                Some(hub) => begun.union_with(hub.get_or_init(|| self.climb(vec![symbol], false))),
+                None => {
+                    let heads = self.starts[symbol].iter().map(|start| start.head);
+                    pending.extend(heads.filter(|&head| !begun.contains(head as usize)));
+                }
             }
         }
         begun
     }
+}
+
+/// The states of all rules, and each rule's last state.
+fn dotted_rules(flat: &Flat) -> (Vec<State>, Vec<(StateId, Step)>) {
+    let (mut states, mut rules) = (Vec::new(), Vec::new());
+    for (step, body) in flat.iter() {
+        let mut opening = true;
+        for &next in body.iter().chain([&END]) {
+            let skippable = next != END && flat.nullable[next as usize];
+            let (head, closing) = (step.head.0, next == END);
+            states.push(State {
+                head,
+                next,
+                skippable,
+                opening,
+                closing,
+            });
+            opening &= skippable;
+        }
+        rules.push((states.len() as StateId - 1, step));
+    }
+    (states, rules)
 }

@@ -3,7 +3,7 @@ use itertools::Itertools;
 
 use super::chart::Mode;
 use super::forest;
-use crate::grammar::{Analysis, Language, Sampling, TreeCount};
+use crate::grammar::{Analysis, Language, Parser, Sampling, TreeCount};
 use crate::model::Control;
 use crate::strings::tests::{brute_force, derives, random_grammar, strings};
 
@@ -100,6 +100,29 @@ fn shortcuts_change_no_verdict_or_count_on_long_input() {
             if let Some(Analysis::Derived { derivation, .. }) = fast {
                 assert!(derives(&grammar, &derivation, &text));
             }
+        }
+    }
+}
+
+#[test]
+fn a_symbol_may_begin_thousands_of_rules() {
+    let mut rng = Rng::with_seed(3);
+    for _ in 0..20 {
+        let mut grammar = random_grammar(&mut rng);
+        let expected = brute_force(&grammar, 4, 1);
+        for head in grammar.rules.nonterminals() {
+            let bodies = grammar.rules.bodies_mut(head);
+            *bodies = bodies
+                .iter()
+                .cycle()
+                .take(2100 * bodies.len())
+                .cloned()
+                .collect();
+        }
+        let parser = grammar.parser();
+        for text in strings(3) {
+            let verdict = parser.accepts(&text, &Control::default()).unwrap();
+            assert_eq!(verdict, expected.contains_key(&text), "{text}");
         }
     }
 }

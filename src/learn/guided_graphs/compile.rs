@@ -16,10 +16,10 @@ use crate::graphs::Label;
 use crate::model::{Control, Result};
 
 /// The most parts that the nonterminals are split into, and the most rules among them.
-const MAX_PARTS: usize = 4_000;
-const MAX_RULES: usize = 40_000;
-/// The most combinations of parts that are tried.
-const MAX_TRIES: usize = 1_000_000;
+const MAX_PARTS: usize = 2_000;
+const MAX_RULES: usize = 20_000;
+/// The most combinations of parts that are worth trying.
+pub const MAX_TRIES: usize = 400_000;
 
 /// A draft that needs no habits.
 #[derive(Clone)]
@@ -29,12 +29,24 @@ pub struct Compiled {
     pub labels: FxHashMap<Rule, Vec<Label>>,
 }
 
-/// The graphs of the draft that keep the habits, or `None` if that takes too many rules.
+impl Compiled {
+    /// A draft with no holes keeps the habits of its own graphs.
+    pub fn of_listing(store: &Store, draft: Draft, spelling: &Spelling) -> Self {
+        let labelled = |rule: &Rule| (*rule, spelling.labels(&store[rule.skeleton]));
+        Self {
+            labels: draft.rules().iter().map(labelled).collect(),
+            draft,
+        }
+    }
+}
+
+/// The graphs of the draft that keep the habits, or `None` if that takes too many rules or tries.
 pub fn compile(
     store: &Store,
     draft: &Draft,
     habits: &Habits,
     spelling: &Spelling,
+    tries: usize,
     control: &Control,
 ) -> Result<Option<Compiled>> {
     let mut product = Product {
@@ -46,7 +58,7 @@ pub fn compile(
         ready: vec![Vec::new(); draft.names().into()],
         old: 0,
         instances: FxHashMap::default(),
-        tries: 0,
+        tries,
     };
     let (ends, steps): (Vec<&Rule>, _) = draft.rules().iter().partition(|r| r.calls().is_empty());
     for rule in ends {
@@ -80,19 +92,20 @@ struct Product<'a> {
     old: usize,
     /// The rules, with parts in place of nonterminals.
     instances: FxHashMap<Rule, Vec<Label>>,
+    /// How many more combinations may be tried.
     tries: usize,
 }
 
 impl Product<'_> {
     fn is_too_large(&self) -> bool {
-        self.parts.len() > MAX_PARTS || self.instances.len() > MAX_RULES || self.tries > MAX_TRIES
+        self.parts.len() > MAX_PARTS || self.instances.len() > MAX_RULES || self.tries == 0
     }
 
     /// Fills the rule's holes from the `nth` on, where `body` has the earlier ones filled.
     /// Only a filling with a `fresh` part is news.
     fn fill(&mut self, mut rule: Rule, body: &Shape, nth: usize, fresh: bool) -> Result<()> {
         self.control.check()?;
-        self.tries += 1;
+        self.tries = self.tries.saturating_sub(1);
         if self.is_too_large() || !self.habits.allow(body) {
             return Ok(());
         }
@@ -108,6 +121,9 @@ impl Product<'_> {
         for at in 0..self.ready[name as usize].len() {
             let part = self.ready[name as usize][at];
             let fresh = fresh || part >= self.old;
+            if self.is_too_large() {
+                break;
+            }
             if fresh || nth + 1 < rule.calls().len() {
                 rule.calls_mut()[nth] = part as Name;
                 if let Some(body) = body.filled(&self.parts[part]) {

@@ -73,6 +73,29 @@ impl Cut {
         }
     }
 
+    /// The same cut with its ports in order of the items on either side of them, and a hash of those.
+    pub fn aligned(self, shape: &Shape) -> (Self, u64) {
+        let mut seen = shape.table(0u64);
+        for (at, item) in shape.items.iter().enumerate() {
+            for (nth, &end) in item.ends().iter().enumerate() {
+                let look = mix(u64::from(item.look(nth)) << 1 | u64::from(self.contains(at)));
+                seen[end as usize] = seen[end as usize].wrapping_add(look);
+            }
+        }
+        let mut ports = Table::from_slice(self.hole.ends());
+        ports.sort_by_key(|&port| seen[port as usize]);
+        let hash = ports
+            .iter()
+            .fold(0, |hash, &port| mix(hash ^ seen[port as usize]));
+        (
+            Self {
+                hole: Item::new(Kind::Call, 0, &ports),
+                ..self
+            },
+            hash,
+        )
+    }
+
     fn side<'a>(&'a self, shape: &'a Shape, inside: bool) -> impl Iterator<Item = Item> + 'a {
         let items = shape.items.iter().enumerate();
         items

@@ -127,6 +127,22 @@ impl FromIterator<Rule> for Draft {
 }
 
 impl Draft {
+    /// The draft of these graphs and no others.
+    pub fn listing(store: &Store, graphs: impl IntoIterator<Item = Id>) -> Self {
+        graphs
+            .into_iter()
+            .map(|graph| Rule::listing(store, graph))
+            .collect()
+    }
+
+    /// The same draft in another store.
+    pub fn moved(&self, from: &Store, to: &mut Store) -> Self {
+        self.0
+            .iter()
+            .filter_map(|rule| Rule::new(to, rule.head, rule.body(from)))
+            .collect()
+    }
+
     pub fn rules(&self) -> &[Rule] {
         &self.0
     }

@@ -1,11 +1,8 @@
-//! Graphs to ask about: those that a draft makes, and members with one piece exchanged.
-
-use std::ops::Range;
+//! The graphs that a draft makes.
 
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::cut::{Cut, cuts};
 use super::draft::{Draft, Rule, START};
 use super::shape::Shape;
 use super::store::{Id, Store};
@@ -59,6 +56,13 @@ impl<'a> Generator<'a> {
             }
         }
         &self.cells[size][START as usize]
+    }
+
+    /// The graphs of all further sizes up to this one.
+    pub fn up_to(&mut self, store: &mut Store, size: usize) -> Vec<Id> {
+        (self.size()..size)
+            .flat_map(|_| self.grow(store).to_vec())
+            .collect()
     }
 
     /// Up to `width` of the fragments, which differ at their ports as much as may be.
@@ -126,49 +130,4 @@ impl<'a> Generator<'a> {
         }
         Some(filling)
     }
-}
-
-/// A member's context with another piece of a member in it.
-#[derive(Clone)]
-pub struct Exchange {
-    pub context: Shape,
-    pub whole: Shape,
-}
-
-/// Random exchanges among these members, most of them small.
-pub fn exchanges(
-    store: &mut Store,
-    members: &[Id],
-    ranks: Range<usize>,
-    tries: usize,
-    keep: impl Fn(&Shape) -> bool,
-) -> Vec<Exchange> {
-    let members = members
-        .iter()
-        .map(|&member| store[member].clone())
-        .collect_vec();
-    let mut rng = Rng::with_seed(members.len() as u64);
-    let mut found = Vec::new();
-    for rank in ranks {
-        let mut pieces: Vec<(&Shape, Cut)> = Vec::new();
-        for member in &members {
-            pieces.extend(
-                cuts(store, member, rank)
-                    .into_iter()
-                    .map(|cut| (member, cut)),
-            );
-        }
-        rng.shuffle(&mut pieces);
-        let mut contexts = pieces.clone();
-        pieces.sort_by_key(|(_, cut)| cut.size() + cut.oddness);
-        contexts.sort_by_key(|(member, cut)| member.size() - cut.size() + cut.oddness);
-        for _ in 0..tries.min(2 * pieces.len().pow(2)) {
-            let mut early = || (rng.f64().powi(3) * pieces.len() as f64) as usize;
-            let ((outer, hole), (inner, cut)) = (contexts[early()], pieces[early()]);
-            let context = hole.context(outer, START);
-            let whole = context.filled(&cut.shuffled(&mut rng).piece(inner));
-            found.extend(whole.filter(&keep).map(|whole| Exchange { context, whole }));
-        }
-    }
-    found
 }

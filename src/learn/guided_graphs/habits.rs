@@ -11,6 +11,17 @@ use super::shape::{Item, Kind, Links, Shape, Table, Vertex, mix};
 /// A star with more parts than this is not taken apart.
 const MAX_PARTS: usize = 4096;
 
+/// How much of a vertex the habits look at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Detail {
+    /// Its label, and the labels and directions of its edges.
+    Edges,
+    /// Its label and its degree.
+    Degree,
+    /// Its label alone.
+    Label,
+}
+
 /// A vertex's label with the labels and directions of its edges, as a hash that adds up.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Star {
@@ -20,7 +31,17 @@ pub struct Star {
 }
 
 impl Star {
-    fn of(item: &Item, nth: usize) -> Self {
+    fn of(item: &Item, nth: usize, detail: Detail) -> Self {
+        match detail {
+            Detail::Degree if item.is_edge() => {
+                return Self {
+                    degree: 1,
+                    ..Self::default()
+                };
+            }
+            Detail::Label if item.is_edge() => return Self::default(),
+            _ => {}
+        }
         Self {
             degree: item.is_edge().into(),
             tags: (item.kind == Kind::Tag).into(),
@@ -38,11 +59,11 @@ impl Star {
 }
 
 /// The stars of a shape's vertices, leaving its holes out.
-pub fn stars(shape: &Shape) -> Table<Star> {
+pub fn stars(shape: &Shape, detail: Detail) -> Table<Star> {
     let mut stars = shape.table(Star::default());
     for item in shape.items.iter().filter(|item| !item.is_call()) {
         for (nth, &end) in item.ends().iter().enumerate() {
-            stars[end as usize] = stars[end as usize].plus(Star::of(item, nth));
+            stars[end as usize] = stars[end as usize].plus(Star::of(item, nth, detail));
         }
     }
     stars
@@ -60,6 +81,7 @@ pub struct Boundary {
 
 #[derive(Clone)]
 pub struct Habits {
+    detail: Detail,
     stars: FxHashSet<Star>,
     /// Every part of a star, unless some star has too many.
     parts: Option<FxHashSet<Star>>,
@@ -70,9 +92,11 @@ pub struct Habits {
     loopless: bool,
 }
 
-impl Default for Habits {
-    fn default() -> Self {
+impl Habits {
+    /// The habits of no member, which allow nothing.
+    pub fn new(detail: Detail) -> Self {
         Self {
+            detail,
             stars: FxHashSet::default(),
             parts: Some(FxHashSet::default()),
             degree: 0,
@@ -82,12 +106,15 @@ impl Default for Habits {
             loopless: true,
         }
     }
-}
 
-impl Habits {
     /// The largest degree in a member.
     pub fn degree(&self) -> usize {
         self.degree
+    }
+
+    /// How many stars the members have.
+    pub fn variety(&self) -> usize {
+        self.stars.len()
     }
 
     pub fn is_acyclic(&self) -> bool {
@@ -98,39 +125,56 @@ impl Habits {
         self.connected
     }
 
-    pub fn knows(&self, star: &Star) -> bool {
+    fn knows(&self, star: &Star) -> bool {
         self.stars.contains(star)
     }
 
-    /// Gives up the habits that a new member breaks. Returns whether it broke any.
-    pub fn admit(&mut self, member: &Shape) -> bool {
+    /// The shape's first star that no member has, and whether it is a known one with one more edge.
+    pub fn new_star(&self, shape: &Shape) -> Option<(Star, bool)> {
+        let (vertex, star) = stars(shape, self.detail)
+            .into_iter()
+            .find_position(|star| !self.knows(star))?;
+        let edges = shape.items.iter().filter(|item| item.is_edge());
+        let mut ends = edges.flat_map(|edge| {
+            let here = edge.ends().iter().positions(|&end| end as usize == vertex);
+            here.map(|nth| Star::of(edge, nth, self.detail))
+        });
+        Some((
+            star,
+            ends.any(|end| self.stars.iter().any(|known| known.plus(end) == star)),
+        ))
+    }
+
+    /// Gives up the habits that a new member breaks.
+    pub fn admit(&mut self, member: &Shape) {
         if self.allow(member) {
-            return false;
+            return;
         }
         let (links, acyclic) = linked(member);
         self.simple &= is_simple(member);
         self.loopless &= !has_loop(member);
         self.acyclic &= acyclic;
         self.connected &= hangs_together(member, &links);
-        for (vertex, star) in stars(member).into_iter().enumerate() {
+        for (vertex, star) in stars(member, self.detail).into_iter().enumerate() {
             self.degree = self.degree.max(star.degree);
             if self.stars.insert(star) {
-                self.parts = self.parts.take().zip(parts(member, vertex as Vertex)).map(
-                    |(mut parts, more)| {
+                self.parts = self
+                    .parts
+                    .take()
+                    .zip(parts(member, vertex as Vertex, self.detail))
+                    .map(|(mut parts, more)| {
                         parts.extend(more);
                         parts
-                    },
-                );
+                    });
             }
         }
-        true
     }
 
     /// Whether the shape keeps the habits, or may once its holes and ports are glued.
     pub fn allow(&self, shape: &Shape) -> bool {
         let is_part = |star: &Star| match &self.parts {
             Some(parts) => parts.contains(star),
-            None => star.degree <= self.degree,
+            None => star.degree <= self.degree && star.tags <= 1,
         };
         let fits = |(star, open)| {
             if open {
@@ -139,7 +183,7 @@ impl Habits {
                 self.knows(&star)
             }
         };
-        stars_and_openness(shape).all(fits) && self.allow_structure(shape)
+        stars_and_openness(shape, self.detail).all(fits) && self.allow_structure(shape)
     }
 
     /// Like [`allow`](Self::allow), but one new star of at most this degree may occur.
@@ -149,7 +193,7 @@ impl Habits {
             let possible = star.degree <= degree && star.tags <= 1;
             possible && (open || self.knows(&star) || *new.get_or_insert(star) == star)
         };
-        stars_and_openness(shape).all(fits) && self.allow_structure(shape)
+        stars_and_openness(shape, self.detail).all(fits) && self.allow_structure(shape)
     }
 
     /// Whether the shape keeps all habits but the stars.
@@ -163,7 +207,7 @@ impl Habits {
     }
 
     pub fn boundary(&self, fragment: &Shape) -> Boundary {
-        let (stars, (links, _)) = (stars(fragment), linked(fragment));
+        let (stars, (links, _)) = (stars(fragment, self.detail), linked(fragment));
         let mut boundary = Boundary::default();
         for &port in fragment.ports() {
             boundary.stars[port as usize] = stars[port as usize];
@@ -179,19 +223,21 @@ impl Habits {
 }
 
 /// Each vertex's star, and whether more can come to it.
-fn stars_and_openness(shape: &Shape) -> impl Iterator<Item = (Star, bool)> {
+fn stars_and_openness(shape: &Shape, detail: Detail) -> impl Iterator<Item = (Star, bool)> {
     let mut open = shape.table(false);
     for &vertex in shape.calls().flat_map(Item::ends).chain(shape.ports()) {
         open[vertex as usize] = true;
     }
-    stars(shape).into_iter().zip(open)
+    stars(shape, detail).into_iter().zip(open)
 }
 
-fn parts(shape: &Shape, vertex: Vertex) -> Option<Vec<Star>> {
+fn parts(shape: &Shape, vertex: Vertex, detail: Detail) -> Option<Vec<Star>> {
     let mut parts = vec![Star::default()];
     for item in &shape.items {
         for nth in item.ends().iter().positions(|&end| end == vertex) {
-            let grown = parts.iter().map(|part| part.plus(Star::of(item, nth)));
+            let grown = parts
+                .iter()
+                .map(|part| part.plus(Star::of(item, nth, detail)));
             parts = parts.iter().copied().chain(grown).unique().collect();
             if parts.len() > MAX_PARTS {
                 return None;
@@ -202,7 +248,7 @@ fn parts(shape: &Shape, vertex: Vertex) -> Option<Vec<Star>> {
 }
 
 /// The ends of each edge, the lower first.
-fn pairs(shape: &Shape) -> impl Iterator<Item = (Vertex, Vertex)> {
+pub fn pairs(shape: &Shape) -> impl Iterator<Item = (Vertex, Vertex)> {
     let ends = shape
         .items
         .iter()

@@ -2,14 +2,16 @@
 
 use indexmap::IndexSet;
 use itertools::Itertools;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::compile::compile;
 use super::draft::{Cost, Draft, Rule, START};
-use super::habits::Habits;
+use super::habits::{Detail, Habits};
+use super::loose::loose_drafts;
 use super::parse::{GREAT_PATIENCE, Parser};
 use super::search::Search;
 use super::shape::Shape;
-use super::spelling::loose_drafts;
+use super::spelling::Spelling;
 use super::store::{Id, Store};
 use crate::model::{Control, Result};
 
@@ -21,6 +23,16 @@ pub const LARGE: usize = 20;
 /// How often the search is sent back for a member that its best draft misses.
 const MAX_RETRIES: usize = 4;
 
+/// The work allowed for trying the best draft on all members.
+const CHECKING_WORK: usize = 150_000_000;
+
+/// This many drafts, at most this far from the least cost, are compared by their compiled length.
+const FINALISTS: usize = 5;
+const CLOSE: Cost = 4;
+/// That is done only for habits of this many stars, and with this many tries at compiling.
+const FEW_STARS: usize = 12;
+const QUICK_TRIES: usize = 3_000;
+
 type Graphs = IndexSet<Id, FxBuildHasher>;
 
 pub struct Inquiry {
@@ -30,22 +42,33 @@ pub struct Inquiry {
     pub non_members: Graphs,
     /// With the habits, it derives every member and no non-member, once [`revise`](Self::revise)d.
     pub best: Draft,
+    /// The least rank at which the samples come apart.
+    pub least_rank: usize,
+    /// Whether members had to be listed for want of time to parse them.
+    pub is_overwhelmed: bool,
+    pub spelling: Spelling,
+    /// The number of rules that each finalist compiles to.
+    lengths: FxHashMap<Draft, usize>,
     search: Search,
     max_rank: usize,
 }
 
 impl Inquiry {
     /// No draft has a rank above `max_rank`, and the samples take at least `least_rank`.
-    pub fn new(least_rank: usize, max_rank: usize) -> Self {
+    pub fn new(least_rank: usize, max_rank: usize, detail: Detail, spelling: Spelling) -> Self {
         let mut store = Store::default();
         let ranks = (0..=max_rank).sorted_by_key(|&rank| least_rank > 2 && rank < least_rank);
         Self {
             search: Search::new(&mut store, ranks.collect()),
             store,
-            habits: Habits::default(),
+            habits: Habits::new(detail),
             members: Graphs::default(),
             non_members: Graphs::default(),
             best: Draft::default(),
+            least_rank,
+            is_overwhelmed: false,
+            spelling,
+            lengths: FxHashMap::default(),
             max_rank,
         }
     }
@@ -70,6 +93,9 @@ impl Inquiry {
 
     fn record(&mut self, graph: Id, member: bool) {
         if member {
+            if !self.habits.allow(&self.store[graph]) {
+                self.lengths.clear();
+            }
             self.habits.admit(&self.store[graph]);
             self.members.insert(graph);
         } else {
@@ -97,7 +123,7 @@ impl Inquiry {
     }
 
     /// The non-members that the habits do not account for, smallest first.
-    fn counterexamples(&self) -> Vec<Id> {
+    pub fn counterexamples(&self) -> Vec<Id> {
         let allowed = |graph: &Id| self.habits.allow(&self.store[*graph]);
         self.by_size(self.non_members.iter().copied().filter(allowed))
     }
@@ -123,15 +149,20 @@ impl Inquiry {
                 self.search.hold_to(&self.store, graph, true);
             }
         }
+        self.store.control = control.clone();
         let mut retries = 0;
         self.search_for(work, control)?;
         loop {
-            let (_, draft) = self.rivals(0, 1, control)?.pop().unwrap_or_default();
-            let missed = self.missed(&draft, &members, control)?;
-            if let Some(&graph) = missed.first().filter(|_| retries < MAX_RETRIES) {
+            let draft = self.favourite(control)?;
+            let most = if retries < MAX_RETRIES { 1 } else { usize::MAX };
+            let missed = self.missed(&draft, &members, most, control)?;
+            if let Some(&graph) = missed
+                .first()
+                .filter(|_| retries < MAX_RETRIES && !self.is_overwhelmed)
+            {
                 retries += 1;
                 self.search.hold_to(&self.store, graph, true);
-                self.search_for(work / 2, control)?;
+                self.search_for(work / 4, control)?;
                 continue;
             }
             self.best = draft.with(
@@ -143,25 +174,50 @@ impl Inquiry {
                 return Ok(());
             };
             if !self.search.hold_to(&self.store, graph, false) {
-                self.best = self.listing();
+                self.best = Draft::listing(&self.store, members);
                 return Ok(());
             }
             self.search_for(work / 16, control)?;
         }
     }
 
-    /// The draft of the members and nothing else.
-    pub fn listing(&self) -> Draft {
-        self.members
-            .iter()
-            .map(|&graph| Rule::listing(&self.store, graph))
-            .collect()
+    /// Lets the best draft make one more member, with no search.
+    pub fn list(&mut self, member: Id) {
+        self.best = self.best.with([Rule::listing(&self.store, member)]);
     }
 
-    fn search_for(&mut self, work: usize, control: &Control) -> Result<()> {
-        if work == 0 {
-            return Ok(());
+    /// Of the few cheapest drafts, the one that is best once the habits are built in.
+    fn favourite(&mut self, control: &Control) -> Result<Draft> {
+        let is_quick = self.habits.variety() <= FEW_STARS;
+        let mut scored = Vec::new();
+        for (extra, draft) in self.rivals(CLOSE, if is_quick { FINALISTS } else { 1 }, control)? {
+            if is_quick && !self.lengths.contains_key(&draft) {
+                let compiled = compile(
+                    &self.store,
+                    &draft,
+                    &self.habits,
+                    &self.spelling,
+                    QUICK_TRIES,
+                    control,
+                )?;
+                let length = compiled.map_or(usize::MAX, |compiled| compiled.draft.rules().len());
+                self.lengths.insert(draft.clone(), length);
+            }
+            let length = self
+                .lengths
+                .get(&draft)
+                .map_or(0, |length| (*length).clamp(1, 256).pow(2).ilog2() as Cost);
+            scored.push((extra + length, draft));
         }
+        Ok(scored
+            .into_iter()
+            .min_by_key(|(score, _)| *score)
+            .unwrap_or_default()
+            .1)
+    }
+
+    /// The drafts that put the members' edges and labels together in any way.
+    fn loose_drafts(&mut self) -> Vec<Draft> {
         let items = self
             .members
             .iter()
@@ -170,21 +226,45 @@ impl Inquiry {
         let max_rank = self
             .max_rank
             .min(if self.habits.is_acyclic() { 1 } else { 2 });
-        for draft in loose_drafts(&mut self.store, &kinds, max_rank) {
-            let keeps =
-                |rule: &&Rule| !self.habits.is_connected() || !rule.calls().contains(&START);
-            let draft = draft.rules().iter().filter(keeps).copied().collect();
-            self.search.suggest(&mut self.store, &draft);
-        }
-        self.search.run(&mut self.store, work, control)
+        let is_fit = |rule: &&Rule| !self.habits.is_connected() || !rule.calls().contains(&START);
+        let drafts = loose_drafts(&mut self.store, &kinds, max_rank).into_iter();
+        drafts
+            .map(|draft| draft.rules().iter().filter(is_fit).copied().collect())
+            .collect()
     }
 
-    fn missed(&mut self, draft: &Draft, members: &[Id], control: &Control) -> Result<Vec<Id>> {
+    fn search_for(&mut self, work: usize, control: &Control) -> Result<()> {
+        if work == 0 {
+            return Ok(());
+        }
+        let before = self.store.work;
+        for draft in self.loose_drafts() {
+            self.search.start_from(&mut self.store, draft);
+        }
+        let left = work.saturating_sub(self.store.work - before).max(work / 2);
+        self.search.run(&mut self.store, left, control)
+    }
+
+    /// The members that a draft misses. It stops at the `most`th, unless it is overwhelmed.
+    fn missed(
+        &mut self,
+        draft: &Draft,
+        members: &[Id],
+        most: usize,
+        control: &Control,
+    ) -> Result<Vec<Id>> {
         let mut parser = Parser::new(&mut self.store, draft, GREAT_PATIENCE);
+        let deadline = self.store.work + CHECKING_WORK;
         let mut missed = Vec::new();
         for &graph in members {
             control.check()?;
-            missed.extend((!parser.accepts(&mut self.store, graph)).then_some(graph));
+            self.is_overwhelmed = self.store.work > deadline || self.store.is_full();
+            if self.is_overwhelmed || !parser.accepts(&mut self.store, graph) {
+                missed.push(graph);
+            }
+            if missed.len() == most && !self.is_overwhelmed {
+                break;
+            }
         }
         Ok(missed)
     }

@@ -2,34 +2,36 @@
 
 use std::cmp::Reverse;
 
-use indexmap::IndexMap;
-use indexmap::map::Entry;
 use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::{Cost, Draft};
-use super::generate::{Exchange, Generator, exchanges};
-use super::habits::{Star, stars};
+use super::gaps::{Gap, gaps};
+use super::generate::Generator;
+use super::habits::Star;
 use super::inquiry::{Inquiry, LARGE};
-use super::likeness::Likeness;
+use super::likeness::{Likeness, Oddity};
 use super::parse::{PATIENCE, Parser};
 use super::probe::{Probe, Purpose};
 use super::shape::Shape;
-use super::spelling::Spelling;
 use super::store::Id;
-use super::tune;
+use super::wider::Suspects;
 use crate::model::{Control, Result};
 
 /// A draft that costs at most this much more than the best is a rival, and must be ruled out.
 const MARGIN: Cost = 6;
-const MAX_RIVALS: usize = 24;
+const MAX_RIVALS: usize = 16;
+/// A draft that costs more than this is unlikely to be the last.
+const POOR: Cost = 80;
 /// How many graphs of each size are made from the best draft, and from a rival.
 const WIDTH: usize = 16;
 const RIVAL_WIDTH: usize = 5;
 /// Questions have up to this many items more than the samples.
 const REACH: usize = 4;
-/// The most exchanges that are kept.
-const MAX_EXCHANGES: usize = 150;
+
+/// The interview ends after this many questions, or this many answers against the grammar.
+const MAX_QUESTIONS: usize = 120;
+const MAX_SURPRISES: usize = 30;
 
 /// A question that was put.
 struct Asked {
@@ -39,35 +41,38 @@ struct Asked {
     surprise: bool,
 }
 
-pub struct Interview<'a> {
-    spelling: &'a Spelling,
+pub struct Interview {
     max_degree: usize,
     /// The size of the largest sample.
     scale: usize,
     asked: Vec<Asked>,
-    /// What each draft makes. This and the exchanges are forgotten when the habits change.
+    /// What each draft makes. This is forgotten when the habits change.
     made: FxHashMap<(Draft, usize), Vec<Id>>,
-    exchanges: IndexMap<Id, Exchange, FxBuildHasher>,
+    /// The gaps of one draft.
+    gaps: Vec<Gap>,
+    gaps_of: Option<Draft>,
+    suspects: Option<(Draft, Suspects)>,
 }
 
-impl<'a> Interview<'a> {
-    pub fn new(inquiry: &Inquiry, spelling: &'a Spelling, max_degree: usize) -> Self {
+impl Interview {
+    pub fn new(inquiry: &Inquiry, max_degree: usize) -> Self {
         let sizes = inquiry
             .members
             .iter()
             .map(|&member| inquiry.store[member].size());
         Self {
-            spelling,
             max_degree,
             scale: sizes.max().unwrap_or(0),
             asked: Vec::new(),
             made: FxHashMap::default(),
-            exchanges: IndexMap::default(),
+            gaps: Vec::new(),
+            gaps_of: None,
+            suspects: None,
         }
     }
 
-    pub fn questions(&self) -> usize {
-        self.asked.len()
+    pub fn has_begun(&self) -> bool {
+        !self.asked.is_empty()
     }
 
     pub fn surprises(&self) -> usize {
@@ -86,7 +91,7 @@ impl<'a> Interview<'a> {
             self.made.clear();
         }
         if surprise {
-            self.exchanges.clear();
+            self.gaps_of = None;
         }
         if let Some(member) = answer {
             inquiry.hear(probe.graph, member);
@@ -95,28 +100,48 @@ impl<'a> Interview<'a> {
     }
 
     pub fn next(&mut self, inquiry: &mut Inquiry, control: &Control) -> Result<Option<Probe>> {
-        for purpose in [
-            Purpose::Dispute,
-            Purpose::Smallest,
-            Purpose::NewStar,
-            Purpose::NewDegree,
-            Purpose::Gap,
-            Purpose::Novelty,
-            Purpose::Large,
-            Purpose::LoneVertex,
-        ] {
+        if self.asked.len() >= MAX_QUESTIONS
+            || self.surprises() >= MAX_SURPRISES
+            || inquiry.store.is_full()
+        {
+            return Ok(None);
+        }
+        // While the best draft is long, a small member helps more than a test of the draft does.
+        let is_poor = inquiry.best.cost() > POOR;
+        for purpose in is_poor
+            .then_some(Purpose::Gap(Oddity::Slight))
+            .into_iter()
+            .chain([
+                Purpose::Dispute,
+                Purpose::Smallest,
+                Purpose::NewStar,
+                Purpose::NewDegree,
+                Purpose::Gap(Oddity::Slight),
+                Purpose::Gap(Oddity::Count),
+                Purpose::Gap(Oddity::Feature),
+                Purpose::Novelty,
+                Purpose::Large,
+                Purpose::LoneVertex,
+                Purpose::Wider,
+            ])
+        {
             control.check()?;
             let graph = match purpose {
                 Purpose::Dispute => self.dispute(inquiry, control)?,
                 Purpose::Smallest => self.smallest(inquiry),
                 Purpose::NewStar | Purpose::NewDegree => self.new_star(inquiry, purpose),
-                Purpose::Gap => self.gap(inquiry),
+                Purpose::Gap(oddity) => self.gap(inquiry, oddity, control)?,
+                Purpose::Wider => self.wider(inquiry, control)?,
                 Purpose::Novelty => self.novelty(inquiry),
                 Purpose::Large => self.large(inquiry),
                 Purpose::LoneVertex => self.lone_vertex(inquiry),
             };
             if let Some(graph) = graph {
-                let exchange = self.exchanges.get(&graph).cloned();
+                let exchange = self
+                    .gaps
+                    .iter()
+                    .find(|gap| gap.graph == graph)
+                    .and_then(|gap| gap.exchange.clone());
                 return Ok(Some(Probe {
                     graph,
                     purpose,
@@ -168,18 +193,21 @@ impl<'a> Interview<'a> {
         made
     }
 
-    /// The graphs of a draft that are yet to be asked about, smallest first.
-    fn open_graphs(&mut self, inquiry: &mut Inquiry, draft: &Draft, width: usize) -> Vec<Id> {
+    /// The graphs of a draft, smallest first.
+    fn made(&mut self, inquiry: &mut Inquiry, draft: &Draft, width: usize) -> Vec<Id> {
         let key = (draft.clone(), width);
         if !self.made.contains_key(&key) {
             let made = self.generate(inquiry, draft, width, None);
             self.made.insert(key.clone(), made);
         }
-        self.made[&key]
-            .iter()
-            .copied()
-            .filter(|&graph| self.is_open(inquiry, graph))
-            .collect()
+        self.made[&key].clone()
+    }
+
+    /// Those that are yet to be asked about.
+    fn open_graphs(&mut self, inquiry: &mut Inquiry, draft: &Draft, width: usize) -> Vec<Id> {
+        let mut graphs = self.made(inquiry, draft, width);
+        graphs.retain(|&graph| self.is_open(inquiry, graph));
+        graphs
     }
 
     fn expected_graphs(&mut self, inquiry: &mut Inquiry) -> Vec<Id> {
@@ -187,66 +215,19 @@ impl<'a> Interview<'a> {
         self.open_graphs(inquiry, &best, WIDTH)
     }
 
-    /// Exchanges among the smallest members and a few larger graphs of the best draft.
-    fn find_exchanges(&mut self, inquiry: &mut Inquiry) {
-        let expected = self.expected_graphs(inquiry);
-        let mut sources = inquiry.smallest_members();
-        sources.truncate(6);
-        sources.extend(expected.iter().step_by(expected.len() / 3 + 1).skip(1));
-        let (habits, most) = (&inquiry.habits, self.scale.min(LARGE) + REACH);
-        let keep = |shape: &Shape| {
-            shape.size() <= most
-                && habits.nearly_allow(shape, habits.degree())
-                && self.spelling.is_proper(shape)
-        };
-        let found = exchanges(
-            &mut inquiry.store,
-            &sources,
-            0..3,
-            tune("TRIES", 1200),
-            keep,
-        );
-        let known = inquiry
-            .members
-            .iter()
-            .chain(&expected)
-            .map(|&graph| &inquiry.store[graph]);
-        let likeness = Likeness::of(known);
-        let ranked = found
-            .into_iter()
-            .map(|exchange| (likeness.distance(&exchange.whole), exchange));
-        let mut kept = FxHashMap::default();
-        for (distance, exchange) in
-            ranked.sorted_by_key(|(distance, exchange)| distance + exchange.whole.size())
-        {
-            // The unlikely ones must not fill the list, however small they are.
-            let alike = kept.entry(distance.min(Likeness::FAR)).or_insert(0);
-            if self.exchanges.len() < MAX_EXCHANGES && *alike < MAX_EXCHANGES / 3 {
-                let graph = inquiry.store.add(exchange.whole.clone());
-                if let Entry::Vacant(entry) = self.exchanges.entry(graph) {
-                    entry.insert(exchange);
-                    *alike += 1;
-                }
-            }
-        }
-    }
-
     /// The small graph on which most rivals differ from the best draft.
     fn dispute(&mut self, inquiry: &mut Inquiry, control: &Control) -> Result<Option<Id>> {
-        let rivals = inquiry.rivals(tune("MARGIN", MARGIN), tune("RIVALS", MAX_RIVALS), control)?;
+        let rivals = inquiry.rivals(MARGIN, MAX_RIVALS, control)?;
         let mut graphs = self.expected_graphs(inquiry);
         for (_, rival) in &rivals {
             control.check()?;
             graphs.extend(self.open_graphs(inquiry, rival, RIVAL_WIDTH));
         }
-        graphs.extend(self.exchanges.keys().filter(|&&graph| {
-            self.is_open(inquiry, graph) && inquiry.habits.allow(&inquiry.store[graph])
-        }));
         let graphs = graphs
             .into_iter()
             .unique()
             .sorted_by_key(|&graph| inquiry.store[graph].size())
-            .take(tune("POOL", 120))
+            .take(120)
             .collect_vec();
         let store = &mut inquiry.store;
         let mut verdicts = |draft| -> Result<_> {
@@ -288,11 +269,9 @@ impl<'a> Interview<'a> {
     /// The smallest graph that the best draft would make if one more star were allowed.
     fn new_star(&mut self, inquiry: &mut Inquiry, purpose: Purpose) -> Option<Id> {
         let degree = inquiry.habits.degree() + usize::from(purpose == Purpose::NewDegree);
-        let new_star = |inquiry: &Inquiry, graph: Id| -> Option<Star> {
-            let star = stars(&inquiry.store[graph])
-                .into_iter()
-                .find(|star| !inquiry.habits.knows(star))?;
-            (purpose == Purpose::NewStar || star.degree == degree).then_some(star)
+        let new_star = |inquiry: &Inquiry, graph: Id| {
+            let (star, extends) = inquiry.habits.new_star(&inquiry.store[graph])?;
+            (purpose == Purpose::NewStar || star.degree == degree && extends).then_some(star)
         };
         // A refusal speaks against the star only while the draft makes the graph that had it.
         let best = inquiry.best.clone();
@@ -310,7 +289,7 @@ impl<'a> Interview<'a> {
         let quota = if purpose == Purpose::NewStar {
             4 + 2 * granted.len()
         } else {
-            1
+            (inquiry.habits.variety() / 2).clamp(1, 4)
         };
         if degree > self.max_degree || standing.len() >= quota || refused.len() >= 3 * quota {
             return None;
@@ -319,31 +298,44 @@ impl<'a> Interview<'a> {
             .into_iter()
             .find(|&graph| {
                 self.is_open(inquiry, graph)
-                    && self.spelling.is_proper(&inquiry.store[graph])
+                    && inquiry.spelling.is_proper(&inquiry.store[graph])
                     && new_star(inquiry, graph)
                         .is_some_and(|star| star.degree > 0 && !standing.contains(&star))
             })
     }
 
-    /// A small exchange that the best draft does not make, and that is unlike earlier refusals.
-    fn gap(&mut self, inquiry: &mut Inquiry) -> Option<Id> {
-        let gaps = self
+    /// How many noes in a row end the questions about one kind of gap.
+    fn gap_quota(&self, inquiry: &Inquiry, oddity: Oddity, is_rich: bool) -> usize {
+        let unease = self.surprises() / 3 + inquiry.best.cost() / 50;
+        let quota = match oddity {
+            _ if !inquiry.best.is_recursive() => 6,
+            Oddity::Slight if is_rich => 5 + unease,
+            Oddity::Slight => 2 + unease,
+            Oddity::Count => 1 + 2 * usize::from(is_rich) + unease / 2,
+            Oddity::Feature => {
+                usize::from(is_rich) * inquiry.habits.variety().min(9) / 3 + unease / 2
+            }
+        };
+        quota.min(8)
+    }
+
+    /// A small graph that the best draft does not make, and that is unlike earlier refusals.
+    fn gap(
+        &mut self,
+        inquiry: &mut Inquiry,
+        oddity: Oddity,
+        control: &Control,
+    ) -> Result<Option<Id>> {
+        let tried = self
             .asked
             .iter()
-            .filter(|asked| asked.purpose == Purpose::Gap);
-        let refused = gaps.rev().take_while(|asked| !asked.surprise).count();
-        let quota = if inquiry.best.is_recursive() {
-            tune("GAPS", 2) + inquiry.best.cost() / 40 + self.surprises() / 3
-        } else {
-            12
-        };
-        if refused >= quota.min(12) {
-            return None;
+            .filter(|asked| asked.purpose == Purpose::Gap(oddity));
+        let refused = tried.rev().take_while(|asked| !asked.surprise).count();
+        let expected = self.made(inquiry, &inquiry.best.clone(), WIDTH);
+        let is_rich = self.is_rich(inquiry);
+        if refused >= self.gap_quota(inquiry, oddity, is_rich) {
+            return Ok(None);
         }
-        if self.exchanges.is_empty() {
-            self.find_exchanges(inquiry);
-        }
-        let expected = self.expected_graphs(inquiry);
         let likeness = Likeness::of(
             inquiry
                 .members
@@ -351,42 +343,77 @@ impl<'a> Interview<'a> {
                 .chain(&expected)
                 .map(|&graph| &inquiry.store[graph]),
         );
-        let faults = inquiry
+        if self.gaps_of.as_ref() != Some(&inquiry.best) {
+            let largest = self.scale.min(LARGE) + REACH;
+            self.gaps = gaps(inquiry, &expected, &likeness, largest, control)?;
+            self.gaps_of = Some(inquiry.best.clone());
+        }
+        let refusals = inquiry
             .non_members
             .iter()
-            .map(|&graph| likeness.faults(&inquiry.store[graph]))
+            .map(|&graph| likeness.compare(&inquiry.store[graph]));
+        let refusals = refusals
+            .filter(|refusal| refusal.0 == oddity)
+            .map(|(_, faults)| faults)
             .collect_vec();
-        let open = self
-            .exchanges
-            .keys()
-            .copied()
-            .filter(|&graph| self.is_open(inquiry, graph));
-        let ranked = open.sorted_by_cached_key(|&graph| {
-            let shape = &inquiry.store[graph];
-            let own = likeness.faults(shape);
-            let shared = faults
+        let suspicion = |gap: &Gap| {
+            let shared = refusals
                 .iter()
-                .filter(|faults| faults.iter().all(|fault| own.contains(fault)));
-            let suspicion: usize = shared
+                .filter(|faults| faults.iter().all(|fault| gap.faults.contains(fault)));
+            shared
                 .map(|faults| if faults.is_empty() { 1 } else { 4 })
-                .sum();
-            shape.size()
-                + likeness.distance(shape)
-                + suspicion
-                + 4 * usize::from(!inquiry.habits.allow(shape))
+                .sum::<usize>()
+        };
+        let open = self
+            .gaps
+            .iter()
+            .filter(|gap| gap.oddity == oddity && self.is_open(inquiry, gap.graph));
+        let open = open.filter(|gap| {
+            oddity == Oddity::Slight || !inquiry.best.is_recursive() || suspicion(gap) == 0
         });
-        let best = inquiry.best.clone();
-        let mut parser = Parser::new(&mut inquiry.store, &best, PATIENCE);
-        let patient = !best.is_recursive() || self.surprises() > 2;
-        ranked.into_iter().find(|&graph| {
-            (patient || inquiry.habits.allow(&inquiry.store[graph]))
-                && parser.rejects(&mut inquiry.store, graph)
-        })
+        Ok(open
+            .min_by_key(|gap| gap.doubt + suspicion(gap))
+            .map(|gap| gap.graph))
+    }
+
+    fn wider(&mut self, inquiry: &mut Inquiry, control: &Control) -> Result<Option<Id>> {
+        if self.in_streak(Purpose::Wider) >= if self.is_rich(inquiry) { 6 } else { 1 } {
+            return Ok(None);
+        }
+        let mut suspects = match self.suspects.take() {
+            Some((of, suspects)) if of == inquiry.best => suspects,
+            _ => Suspects::of(inquiry, control)?,
+        };
+        let mut graph = suspects.next_graph(inquiry, control)?;
+        while graph.is_some_and(|graph| !self.is_open(inquiry, graph)) {
+            graph = suspects.next_graph(inquiry, control)?;
+        }
+        self.suspects = Some((inquiry.best.clone(), suspects));
+        Ok(graph)
+    }
+
+    /// Whether the best draft makes two graphs of one size. If not, there is little to get wrong.
+    fn is_rich(&mut self, inquiry: &mut Inquiry) -> bool {
+        let made = self.made(inquiry, &inquiry.best.clone(), WIDTH);
+        !made
+            .iter()
+            .map(|&graph| inquiry.store[graph].size())
+            .all_unique()
+    }
+
+    /// The yeses since the last surprise.
+    fn confirmations(&self, inquiry: &Inquiry) -> usize {
+        self.streak()
+            .filter(|asked| inquiry.members.contains(&asked.graph))
+            .count()
     }
 
     /// The graph of the best draft that shows the most new surroundings for its size.
     fn novelty(&mut self, inquiry: &mut Inquiry) -> Option<Id> {
-        if self.in_streak(Purpose::Novelty) >= tune("NOVEL", 3) + self.surprises() / 3 {
+        let unease = self.surprises() / 3;
+        if self.in_streak(Purpose::Novelty) >= 3 + unease
+            || self.confirmations(inquiry) >= 5 + 2 * unease
+        {
             return None;
         }
         let familiar = Likeness::of(inquiry.members.iter().map(|&graph| &inquiry.store[graph]));
@@ -405,7 +432,7 @@ impl<'a> Interview<'a> {
 
     fn large(&mut self, inquiry: &mut Inquiry) -> Option<Id> {
         let graphs = self.expected_graphs(inquiry);
-        let quota = if graphs.len() > 3 * REACH { 2 } else { 1 };
+        let quota = 1 + usize::from(self.is_rich(inquiry) && self.confirmations(inquiry) < 6);
         let near = |graph: &Id| inquiry.store[*graph].size() <= self.scale + REACH;
         let largest = graphs
             .iter()
@@ -416,7 +443,7 @@ impl<'a> Interview<'a> {
     }
 
     fn lone_vertex(&self, inquiry: &mut Inquiry) -> Option<Id> {
-        let graph = inquiry.store.add(self.spelling.lone_vertex());
+        let graph = inquiry.store.add(inquiry.spelling.lone_vertex());
         (inquiry.habits.is_acyclic() && self.is_open(inquiry, graph)).then_some(graph)
     }
 }

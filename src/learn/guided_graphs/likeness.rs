@@ -1,42 +1,64 @@
 //! How much a graph looks like some others, with no grammar in mind.
 
-use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::hash::BuildHasher;
 
-use super::habits::{Star, stars};
-use super::shape::{Shape, mix};
+use indexmap::IndexSet;
+use itertools::Itertools;
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::habits::{Detail, Star, pairs, stars};
+use super::shape::{Kind, Links, Shape, mix};
 
 /// How far a vertex sees, when surroundings are compared.
 const RADIUS: usize = 2;
-/// The equations are worked out modulo this prime, and for at most this many stars.
+/// The equations are worked out modulo this prime, and for at most this many features.
 const PRIME: u64 = 1_000_003;
-const MAX_STARS: usize = 64;
+const MAX_FEATURES: usize = 64;
+
+/// How a graph differs from some others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Oddity {
+    /// In the surroundings of some vertices, at most.
+    Slight,
+    /// It breaks one of their equations.
+    Count,
+    /// It has a star, a bond or a structure that they lack.
+    Feature,
+}
+
+/// Something that can be counted in a graph.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Feature {
+    /// Once in each graph: the constant term of an equation.
+    Graph,
+    Star(Star),
+    /// An edge with the labels of its ends.
+    Bond(u64),
+    /// An edge on no cycle.
+    Bridge,
+    /// Once in a graph that does not come apart in series and parallel.
+    Tangle,
+}
 
 /// What some graphs have in common: their vertices' surroundings, and the equations that hold
-/// among the numbers of their stars, such as "one oxygen" or "as many `a` as `b`".
+/// among their features, such as "one oxygen" or "as many `a` as `b`".
 pub struct Likeness {
     views: FxHashSet<u64>,
-    columns: FxHashMap<Star, usize>,
+    features: IndexSet<Feature, FxBuildHasher>,
     /// The graphs' counts in echelon form, each row with the column that it clears.
     rows: Vec<(usize, Vec<u64>)>,
 }
 
 impl Likeness {
-    /// The distance of a graph that breaks an equation.
-    pub const FAR: usize = 8;
-
     pub fn of<'a>(graphs: impl Iterator<Item = &'a Shape> + Clone) -> Self {
-        let all_stars = graphs.clone().flat_map(stars).unique().take(MAX_STARS);
+        let found = graphs.clone().map(features).collect_vec();
         let mut likeness = Self {
-            views: graphs
-                .clone()
-                .flat_map(|graph| graph.views(RADIUS))
-                .collect(),
-            columns: all_stars.zip(2..).collect(),
+            views: graphs.flat_map(|graph| graph.views(RADIUS)).collect(),
+            features: found.iter().flatten().copied().collect(),
             rows: Vec::new(),
         };
-        for graph in graphs {
-            let row = likeness.remainder(graph);
+        for features in found {
+            let row = likeness.remainder(&features);
             likeness
                 .rows
                 .extend(row.iter().position(|&count| count != 0).map(|at| (at, row)));
@@ -44,18 +66,21 @@ impl Likeness {
         likeness
     }
 
-    /// What is left of the graph's counts once the rows are taken from them. Column 0 is the
-    /// constant term, and column 1 counts the stars that have no column.
-    fn remainder(&self, graph: &Shape) -> Vec<u64> {
-        let mut counts = vec![0; self.columns.len() + 2];
-        counts[0] = 1;
-        for star in stars(graph) {
-            counts[*self.columns.get(&star).unwrap_or(&1)] += 1;
-        }
+    /// What is left of a graph's counts once the rows are taken from them.
+    fn remainder(&self, features: &[Feature]) -> Vec<u64> {
+        let mut counts = vec![0; self.features.len().min(MAX_FEATURES)];
+        let columns = features
+            .iter()
+            .filter_map(|feature| self.features.get_index_of(feature));
+        columns
+            .filter(|&column| column < MAX_FEATURES)
+            .for_each(|column| counts[column] += 1);
         for (column, row) in &self.rows {
             let factor = counts[*column];
-            for (count, entry) in counts.iter_mut().zip(row).filter(|_| factor != 0) {
-                *count = (*count * row[*column] + (PRIME - factor) * entry) % PRIME;
+            if factor != 0 {
+                for (count, entry) in counts.iter_mut().zip(row) {
+                    *count = (*count * row[*column] + (PRIME - factor) * entry) % PRIME;
+                }
             }
         }
         counts
@@ -71,22 +96,97 @@ impl Likeness {
             .collect()
     }
 
-    /// What sets a graph apart: the equations that it breaks, or else its new surroundings.
-    pub fn faults(&self, graph: &Shape) -> Vec<u64> {
+    /// The worst way in which a graph differs, and the features, equations or views at fault.
+    pub fn compare(&self, graph: &Shape) -> (Oddity, Vec<u64>) {
+        let features = features(graph);
+        let new = features
+            .iter()
+            .filter(|feature| !self.features.contains(*feature))
+            .collect_vec();
+        if !new.is_empty() {
+            let faults = new
+                .into_iter()
+                .map(|feature| FxBuildHasher.hash_one(feature))
+                .unique();
+            return (Oddity::Feature, faults.collect());
+        }
         let broken = self
-            .remainder(graph)
+            .remainder(&features)
             .into_iter()
             .positions(|count| count != 0);
-        let broken = broken.map(|column| mix(column as u64)).collect_vec();
-        if broken.is_empty() {
-            self.new_views(graph)
-        } else {
-            broken
+        match broken.map(|column| mix(column as u64)).collect_vec() {
+            broken if broken.is_empty() => (Oddity::Slight, self.new_views(graph)),
+            broken => (Oddity::Count, broken),
         }
     }
+}
 
-    pub fn distance(&self, graph: &Shape) -> usize {
-        let breaks = self.remainder(graph).iter().any(|&count| count != 0);
-        self.new_views(graph).len().min(Self::FAR - 1) + Self::FAR * usize::from(breaks)
+fn features(graph: &Shape) -> Vec<Feature> {
+    let mut tags = graph.table(0);
+    for tag in graph.items.iter().filter(|item| item.kind == Kind::Tag) {
+        tags[tag.ends()[0] as usize] = u64::from(tag.look(0));
+    }
+    let bonds = graph
+        .items
+        .iter()
+        .filter(|item| item.is_edge())
+        .map(|edge| {
+            let end =
+                |nth: usize| mix(tags[edge.ends()[nth] as usize] << 32 | u64::from(edge.look(nth)));
+            Feature::Bond(end(0).wrapping_add(end(1)))
+        });
+    let bridges = bridge_count(graph);
+    let mut features = vec![Feature::Graph];
+    features.extend(std::iter::repeat_n(Feature::Bridge, bridges));
+    features
+        .extend((bridges < pairs(graph).count() && is_tangled(graph)).then_some(Feature::Tangle));
+    features.extend(
+        stars(graph, Detail::Edges)
+            .into_iter()
+            .map(Feature::Star)
+            .chain(bonds),
+    );
+    features
+}
+
+fn bridge_count(graph: &Shape) -> usize {
+    let pairs = pairs(graph).collect_vec();
+    let closing_without = |left_out: usize| {
+        let mut links = Links::new(graph.order);
+        let others = pairs.iter().enumerate().filter(|(at, _)| *at != left_out);
+        others
+            .filter(|(_, (low, high))| !links.join(*low, *high))
+            .count()
+    };
+    match closing_without(pairs.len()) {
+        0 => pairs.len(),
+        cycles => (0..pairs.len())
+            .filter(|&edge| closing_without(edge) == cycles)
+            .count(),
+    }
+}
+
+/// Whether edges remain when each vertex of at most two neighbours has given way to an edge.
+fn is_tangled(graph: &Shape) -> bool {
+    let mut pairs = pairs(graph)
+        .filter(|(low, high)| low != high)
+        .sorted()
+        .dedup()
+        .collect_vec();
+    loop {
+        let mut degrees = graph.table(0);
+        for end in pairs.iter().flat_map(|&(low, high)| [low, high]) {
+            degrees[end as usize] += 1;
+        }
+        let Some(vertex) = (0..graph.order).find(|&at| matches!(degrees[at as usize], 1 | 2))
+        else {
+            return !pairs.is_empty();
+        };
+        let gone = pairs.extract_if(.., |(low, high)| vertex == *low || vertex == *high);
+        let shortcut = gone
+            .map(|(low, high)| low ^ high ^ vertex)
+            .sorted()
+            .collect_tuple();
+        pairs.extend(shortcut.filter(|shortcut| !pairs.contains(shortcut)));
     }
 }

@@ -4,16 +4,19 @@
 //! [`habits`] what all members have in common. [`interview`] asks about the graphs on which those
 //! drafts differ, then tests the winner. [`compile`] makes one grammar of draft and habits.
 
+mod agenda;
 mod compile;
 mod cut;
 mod draft;
+mod exchange;
 mod fold;
-mod forms;
+mod gaps;
 mod generate;
 mod habits;
 mod inquiry;
 mod interview;
 mod likeness;
+mod loose;
 mod moves;
 mod parse;
 mod probe;
@@ -23,30 +26,36 @@ mod shape;
 mod spelling;
 mod split;
 mod store;
+#[cfg(test)]
+mod tests;
+mod wider;
+mod writing;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
-use self::compile::compile;
+use self::compile::{MAX_TRIES, compile};
+use self::habits::Detail;
 use self::inquiry::Inquiry;
 use self::interview::Interview;
-use self::shape::{MAX_ORDER, MAX_RANK, Shape};
+use self::shape::{MAX_ORDER, Shape};
 use self::spelling::{MAX_EDGES, Spelling};
+use self::writing::Writer;
 use super::{Evidence, Learner, Settings, Teacher, Verdict};
-use crate::grammar::Form;
-use crate::graphs::{Alphabet, Fragment, Graph, GraphGrammar};
+use crate::grammar::{Form, Rules};
+use crate::graphs::{Alphabet, Fragment, Graph, GraphGrammar, MOST_RANK, least_rank};
 use crate::model::{Control, Error, Result, Sample};
 
 /// The work of one search between two questions.
-const STEP: usize = 6_000_000;
+const STEP: usize = 4_000_000;
 /// Unless the settings say otherwise, no question has a vertex with more edges than this.
 const MAX_DEGREE: usize = 8;
-/// The interview ends after this many questions, or this many answers against the grammar.
-const MAX_QUESTIONS: usize = 150;
-const MAX_SURPRISES: usize = 40;
-
-fn tune(name: &str, default: usize) -> usize {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap())
-}
+/// With more stars than this, the samples have surely not shown them all.
+const MAX_STARS: usize = 30;
+/// The rank that the samples need is judged from this many of the smallest.
+const RANKED_SAMPLES: usize = 4;
+/// While samples are read one by one, only this many of those not derived start a search.
+const MAX_REBUILDS: usize = 12;
 
 /// Learns a graph grammar from samples and tens of questions.
 ///
@@ -55,10 +64,10 @@ pub struct GuidedGraphs {
     spelling: Spelling,
     samples: Vec<Shape>,
     non_members: Vec<Shape>,
-    least_rank: usize,
     max_rank: usize,
     max_degree: usize,
-    inquiry: Inquiry,
+    /// From the first sample on.
+    inquiry: Option<Inquiry>,
     /// How many samples have made the grammar change.
     rebuilds: usize,
     /// The readable form of the inquiry's best draft, once it has been asked for.
@@ -66,16 +75,14 @@ pub struct GuidedGraphs {
 }
 
 impl GuidedGraphs {
-    /// A learner that has read nothing yet. Fails if a sample is past a limit or a setting.
+    /// A learner that has read nothing yet. Fails if it has a [`refusal`](Self::refusal) for a sample.
     pub fn new(evidence: Evidence<Graph>, settings: &Settings) -> Result<Self> {
         let spelling = Spelling::of(&evidence.samples);
         let shape = |(index, sample): (usize, &Graph)| {
             spelling.shape(sample).ok_or_else(|| {
-                Error::Limit(format!(
-                    "sample {}: the guided learner takes graphs of up to {MAX_ORDER} vertices and \
-                     {MAX_EDGES} edges; leave this one out",
-                    index + 1
-                ))
+                let other = "it differs from the first in direction, or has the 65,537th label";
+                let cause = Self::refusal(sample).unwrap_or_else(|| other.into());
+                Error::Limit(format!("sample {}: {cause}", index + 1))
             })
         };
         let samples = evidence
@@ -84,145 +91,165 @@ impl GuidedGraphs {
             .enumerate()
             .map(shape)
             .try_collect()?;
-        let members: rustc_hash::FxHashSet<_> = evidence.samples.iter().map(Sample::key).collect();
+        let members: FxHashSet<_> = evidence.samples.iter().map(Sample::key).collect();
         let non_members = evidence
             .non_members
             .iter()
             .filter(|graph| !members.contains(&graph.key()));
-        let max_rank = settings.rank.unwrap_or(MAX_RANK).min(MAX_RANK);
-        let mut least_rank = 0;
-        for sample in evidence
-            .samples
-            .iter()
-            .sorted_by_key(|sample| sample.edge_count())
-            .take(4)
-        {
-            let sample = Fragment::from_graph(sample, &mut Alphabet::default());
-            least_rank = least_rank.max(temp_rank(&sample));
-        }
-        let mut learner = Self {
+        Ok(Self {
             samples,
             non_members: non_members
                 .filter_map(|graph| spelling.shape(graph))
                 .collect(),
             spelling,
-            least_rank,
-            max_rank,
+            max_rank: settings.rank.unwrap_or(MOST_RANK).min(MOST_RANK),
             max_degree: settings.degree.unwrap_or(MAX_DEGREE),
-            inquiry: Inquiry::new(least_rank, max_rank),
+            inquiry: None,
             rebuilds: 0,
             grammar: None,
-        };
-        learner.restart();
-        Ok(learner)
+        })
     }
 
-    fn restart(&mut self) {
-        self.inquiry = Inquiry::new(self.least_rank, self.max_rank);
-        self.grammar = None;
-        for shape in &self.non_members {
-            self.inquiry.note(shape.clone(), false);
-        }
+    /// Why a graph is too large for this learner, as a sample or as a known non-member.
+    pub fn refusal(graph: &Graph) -> Option<String> {
+        (graph.vertex_count() > MAX_ORDER || graph.edge_count() > MAX_EDGES).then(|| {
+            format!(
+                "the guided learner takes graphs of up to {MAX_ORDER} vertices and {MAX_EDGES} \
+                 edges; leave this one out"
+            )
+        })
     }
 
-    /// Asks until no question is worth asking, or none can be.
-    fn interview(
-        &mut self,
-        teacher: &mut dyn Teacher<GraphGrammar>,
-        control: &Control,
-    ) -> Result<()> {
-        let (inquiry, spelling) = (&mut self.inquiry, &self.spelling);
-        let mut interview = Interview::new(inquiry, spelling, self.max_degree);
-        let mut shown = None;
-        let mut thorough = false;
-        while teacher.is_available()
-            && interview.questions() < MAX_QUESTIONS
-            && interview.surprises() < MAX_SURPRISES
+    /// An inquiry that knows the non-members and the first `count` samples.
+    fn open(&self, count: usize, detail: Detail, control: &Control) -> Result<Inquiry> {
+        let mut rank = 0;
+        for sample in self
+            .samples
+            .iter()
+            .sorted_by_key(|sample| sample.size())
+            .take(RANKED_SAMPLES)
         {
-            if shown.as_ref() != Some(&inquiry.best) {
-                shown = Some(inquiry.best.clone());
-                teacher
-                    .show(&mut |form| Ok(in_form(written(inquiry, spelling, control)?, form)))?;
-                if tune("V", 0) > 0 {
-                    let g = forms::debug(&inquiry.store, &inquiry.best);
-                    eprintln!(
-                        "  [{}] work {}M {g}",
-                        inquiry.best.cost(),
-                        inquiry.store.work / 1_000_000
-                    );
-                }
-            }
-            let Some(probe) = interview.next(inquiry, control)? else {
-                if std::mem::replace(&mut thorough, true) {
-                    break;
-                }
-                inquiry.revise(tune("LAST", 2) * STEP, control)?;
+            let sample =
+                Fragment::from_graph(&self.spelling.graph(sample), &mut Alphabet::default());
+            rank = rank.max(least_rank(&sample, control)?.unwrap_or(MOST_RANK));
+        }
+        let mut inquiry = Inquiry::new(
+            rank.min(self.max_rank),
+            self.max_rank,
+            detail,
+            self.spelling.clone(),
+        );
+        let non_members = self.non_members.iter().map(|shape| (shape, false));
+        for (shape, member) in self.samples[..count]
+            .iter()
+            .map(|shape| (shape, true))
+            .chain(non_members)
+        {
+            control.check()?;
+            inquiry.note(shape.clone(), member);
+        }
+        Ok(inquiry)
+    }
+
+    /// A first draft for all samples, with habits in as much detail as a grammar can hold.
+    fn first_guess(&self, control: &Control) -> Result<Inquiry> {
+        for detail in [Detail::Edges, Detail::Degree, Detail::Label] {
+            let mut inquiry = self.open(self.samples.len(), detail, control)?;
+            if inquiry.habits.variety() > MAX_STARS && detail != Detail::Label {
                 continue;
-            };
-            let answer = teacher.ask_one(probe.question(&inquiry.store, spelling))?;
-            if tune("V", 0) > 0 {
-                eprintln!(
-                    "{:3} {:?} {:?}{} {}",
-                    interview.questions() + 1,
-                    probe.purpose,
-                    answer.unwrap_or(false),
-                    if answer == Some(probe.expected) {
-                        ""
-                    } else {
-                        " !"
-                    },
-                    forms::debug_shape(&inquiry.store[probe.graph])
-                );
             }
-            if interview.hear(inquiry, &probe, answer) {
-                thorough = false;
-                shown = None;
-                inquiry.revise(tune("STEP", STEP), control)?;
-            } else {
-                inquiry.revise(0, control)?;
+            inquiry.revise(STEP, control)?;
+            if inquiry.is_overwhelmed {
+                break;
+            }
+            let Inquiry {
+                store,
+                best,
+                habits,
+                ..
+            } = &inquiry;
+            if compile(store, best, habits, &self.spelling, MAX_TRIES, control)?.is_some() {
+                return Ok(inquiry);
             }
         }
-        Ok(())
+        Err(Error::Limit(
+            "these samples are too many or too varied for the guided learner; give it the \
+             smallest few dozen, or fewer different labels"
+                .into(),
+        ))
     }
 }
 
-/// The best draft and the habits as one readable grammar.
-fn written(inquiry: &mut Inquiry, spelling: &Spelling, control: &Control) -> Result<GraphGrammar> {
-    let Some(mut compiled) = compile(
-        &inquiry.store,
-        &inquiry.best,
-        &inquiry.habits,
-        spelling,
-        control,
-    )?
-    else {
-        return Err(Error::Limit("too many rules".into()));
-    };
-    let members = inquiry.smallest_members();
-    let mut store = inquiry.store.clone();
-    compiled.draft = prune::pruned(&mut store, &compiled.draft, &members, control)?;
-    Ok(forms::readable(&store, &compiled, spelling))
+/// Asks until no question is worth asking, or none can be.
+fn interview(
+    inquiry: &mut Inquiry,
+    max_degree: usize,
+    teacher: &mut dyn Teacher<GraphGrammar>,
+) -> Result<()> {
+    let control = &teacher.control().clone();
+    let mut interview = Interview::new(inquiry, max_degree);
+    let (mut shown, mut thought_hard) = (None, false);
+    loop {
+        if shown.as_ref() != Some(&inquiry.best) {
+            shown = Some(inquiry.best.clone());
+            teacher
+                .show(&mut |form| Ok(in_form(&Writer::new(inquiry, control)?.passing()?, form)))?;
+        }
+        let probe = if teacher.is_available() {
+            interview.next(inquiry, control)?
+        } else {
+            None
+        };
+        let Some(probe) = probe else {
+            if std::mem::replace(&mut thought_hard, true) {
+                return Ok(());
+            }
+            // The longer the draft, the likelier it is that a shorter one has been missed.
+            let most = if interview.has_begun() { 20 } else { 3 };
+            inquiry.revise(
+                (inquiry.best.cost() / 30).pow(2).clamp(1, most) * STEP,
+                control,
+            )?;
+            continue;
+        };
+        let answer = teacher.ask_one(probe.question(&inquiry.store, &inquiry.spelling))?;
+        let mut effort = 0;
+        if interview.hear(inquiry, &probe, answer) {
+            (shown, thought_hard) = (None, false);
+            // Many surprises are a sign that more thought would save questions.
+            effort = (1 + interview.surprises() / 6).min(4);
+        }
+        inquiry.revise(effort * STEP, control)?;
+    }
 }
 
-fn in_form(grammar: GraphGrammar, form: Form) -> GraphGrammar {
+fn in_form(readable: &GraphGrammar, form: Form) -> GraphGrammar {
     match form {
-        Form::Readable => grammar,
-        Form::Raw => grammar.normal_form(),
+        Form::Readable => readable.clone(),
+        Form::Raw => readable.normal_form(),
     }
 }
 
 impl Learner<GraphGrammar> for GuidedGraphs {
     fn read(&mut self, index: usize, teacher: &mut dyn Teacher<GraphGrammar>) -> Result<Verdict> {
-        let graph = self.inquiry.store.add(self.samples[index].clone());
-        let parsed = self.inquiry.predicts(graph);
-        self.inquiry.note(self.samples[index].clone(), true);
+        let inquiry = match self.inquiry.take() {
+            Some(inquiry) => inquiry,
+            None => self.open(index, Detail::Edges, teacher.control())?,
+        };
+        let inquiry = self.inquiry.insert(inquiry);
+        let graph = inquiry.store.add(self.samples[index].clone());
+        let parsed = !inquiry.store.is_full() && inquiry.predicts(graph);
+        inquiry.note(self.samples[index].clone(), true);
         if parsed {
             return Ok(Verdict::Parsed);
         }
         self.rebuilds += 1;
         self.grammar = None;
-        self.inquiry
-            .revise(STEP / self.rebuilds, teacher.control())?;
+        if self.rebuilds <= MAX_REBUILDS {
+            inquiry.revise(STEP / self.rebuilds, teacher.control())?;
+        } else {
+            inquiry.list(graph);
+        }
         Ok(Verdict::Rebuilt)
     }
 
@@ -231,46 +258,24 @@ impl Learner<GraphGrammar> for GuidedGraphs {
     }
 
     fn finish(&mut self, teacher: &mut dyn Teacher<GraphGrammar>) -> Result<()> {
-        // The questions must not depend on whether the samples were read one by one.
-        self.restart();
-        let control = teacher.control().clone();
-        control.begin("looking for a grammar", 0);
-        for sample in &self.samples {
-            self.inquiry.note(sample.clone(), true);
-        }
-        self.inquiry.revise(tune("STEP", STEP), &control)?;
-        self.interview(teacher, &control)
+        teacher.control().begin("looking for a grammar", 0);
+        // It starts afresh: the questions must not depend on whether samples were read one by one.
+        let inquiry = self.first_guess(teacher.control())?;
+        let inquiry = self.inquiry.insert(inquiry);
+        self.grammar = None;
+
+        interview(inquiry, self.max_degree, teacher)
     }
 
     fn grammar(&mut self, form: Form, control: &Control) -> Result<GraphGrammar> {
-        let grammar = match self.grammar.take() {
-            Some(grammar) => grammar,
-            None => written(&mut self.inquiry, &self.spelling, control)?,
+        let grammar = match (self.grammar.take(), &self.inquiry) {
+            (Some(grammar), _) => grammar,
+            (None, Some(inquiry)) => Writer::new(inquiry, control)?.lasting()?,
+            (None, None) => GraphGrammar {
+                rules: Rules::default(),
+                directed: self.spelling.directed,
+            },
         };
-        Ok(in_form(self.grammar.insert(grammar).clone(), form))
+        Ok(in_form(self.grammar.insert(grammar), form))
     }
-}
-//TEMP
-fn temp_rank(g: &Fragment) -> usize {
-    let mut n = vec![std::collections::BTreeSet::new(); g.labels.len()];
-    for l in &g.links {
-        let [a, b] = l.ends();
-        if a != b {
-            n[a].insert(b);
-            n[b].insert(a);
-        }
-    }
-    let mut w = 2;
-    while let Some(v) = (0..n.len())
-        .filter(|&v| !n[v].is_empty())
-        .min_by_key(|&v| n[v].len())
-    {
-        let s = std::mem::take(&mut n[v]);
-        w = w.max(s.len());
-        for &a in &s {
-            n[a].remove(&v);
-            n[a].extend(s.iter().filter(|&&b| b != a));
-        }
-    }
-    w
 }

@@ -45,7 +45,11 @@ pub fn sites(store: &mut Store, draft: &Draft, rank: usize) -> Vec<Site> {
             .unique_by(|cut| cut.print(&body, &alike));
         sites.extend(distinct.map(|cut| Site { rule, cut }));
     }
-    sites.sort_by_key(|site| site.cut.oddness);
+    // A large piece is easy to find again in another graph, and a small one may repeat.
+    sites.sort_by_key(|site| {
+        let (inside, all) = (site.cut.size(), store[site.rule.skeleton].size());
+        (site.cut.oddness, inside.min(all - inside))
+    });
     sites
 }
 
@@ -63,8 +67,8 @@ pub fn covers(store: &mut Store, draft: &Draft, graph: Id) -> Vec<Draft> {
         .collect()
 }
 
-/// Drafts in which the site has become a nonterminal, with a second rule that derives the graph.
-pub fn inventions(store: &mut Store, draft: &Draft, site: Site, graph: Id) -> Vec<Draft> {
+/// Drafts in which the site has become a nonterminal, with a second rule that derives a graph.
+pub fn inventions(store: &mut Store, draft: &Draft, site: Site, graphs: &[Id]) -> Vec<Draft> {
     let new = draft.names();
     let Some(split) = site.handed_to(store, draft, new) else {
         return Vec::new();
@@ -72,8 +76,10 @@ pub fn inventions(store: &mut Store, draft: &Draft, site: Site, graph: Id) -> Ve
     let everywhere = (site.cut.size() > 1).then(|| refolded(store, split.clone()));
     let mut drafts = Vec::new();
     for split in [split].into_iter().chain(everywhere).dedup() {
-        for goal in nearest_goals(store, &split, graph, NEW_GOALS, |name| name == new) {
-            drafts.extend(meeting(store, &split, goal));
+        for &graph in graphs {
+            for goal in nearest_goals(store, &split, graph, NEW_GOALS, |name| name == new) {
+                drafts.extend(meeting(store, &split, goal));
+            }
         }
     }
     drafts
@@ -138,6 +144,43 @@ pub fn variations(store: &mut Store, draft: &Draft) -> Vec<Draft> {
     drafts.extend(handovers(store, draft));
     drafts.extend(merges(store, draft));
     drafts
+}
+
+/// Drafts that make all that this one does, and likely more. The smallest changes come first.
+pub fn widenings(store: &mut Store, draft: &Draft) -> Vec<Draft> {
+    let mut drafts = merges(store, draft);
+    for rule in draft.rules() {
+        let (body, others) = (rule.body(store), draft.without(rule));
+        let folded = Chart::new(store, draft, &body).foldings(store, rule.head);
+        drafts.extend(folded.into_iter().map(|folded| others.with([folded])));
+        // The same rule with two ports exchanged, or without a hole that nothing hangs on.
+        for (one, other) in (0..body.rank.into()).tuple_combinations() {
+            let mut ports = body.ports().to_vec();
+            ports.swap(one, other);
+            let turned = Rule::new(store, rule.head, Shape::of(&ports, body.items.clone()));
+            drafts.extend(turned.map(|turned| draft.with([turned])));
+        }
+        let degrees = body.degrees();
+        for at in body.items.iter().positions(|item| item.is_call()) {
+            let mut bare = body.clone();
+            if bare
+                .items
+                .remove(at)
+                .ends()
+                .iter()
+                .all(|&end| degrees[end as usize] > 1)
+                && bare.size() > 0
+            {
+                drafts.extend(Rule::new(store, rule.head, bare).map(|bare| draft.with([bare])));
+            }
+        }
+    }
+    drafts.extend(handovers(store, draft));
+    let tidy = drafts
+        .iter()
+        .filter_map(|wider| wider.tidied(store))
+        .filter(|wider| wider != draft);
+    tidy.unique().collect()
 }
 
 /// Drafts in which a piece of a body is one more alternative of a nonterminal.

@@ -1,6 +1,7 @@
 //! A graph worth asking about, and how the question is put.
 
-use super::generate::Exchange;
+use super::exchange::Exchange;
+use super::likeness::Oddity;
 use super::spelling::{Spelling, seam};
 use super::store::{Id, Store};
 use crate::graphs::{Cut, Graph};
@@ -20,7 +21,9 @@ pub enum Purpose {
     /// Whether a vertex with no edge is a member.
     LoneVertex,
     /// Whether the grammar leaves out a graph that looks like the members.
-    Gap,
+    Gap(Oddity),
+    /// Whether a grammar that makes more is right.
+    Wider,
     /// Whether the grammar is right to put a vertex in new surroundings.
     Novelty,
     /// Whether the grammar holds for larger graphs.
@@ -60,7 +63,7 @@ impl Probe {
                 "The grammar makes this graph, and another that fits all answers does not. \
                  A yes drops the other. A no drops this one."
             }
-            (Purpose::Dispute, false) => {
+            (Purpose::Dispute, false) | (Purpose::Wider, _) => {
                 "The grammar does not make this graph, and another that fits all answers does. \
                  A yes drops this one. A no drops the other."
             }
@@ -79,7 +82,7 @@ impl Probe {
             (Purpose::LoneVertex, _) => {
                 "No member so far is a single vertex. A yes adds this one. A no keeps it out."
             }
-            (Purpose::Gap, _) => {
+            (Purpose::Gap(_), _) => {
                 "It looks like the members, but the grammar does not make it. \
                  A yes makes the grammar wider. A no supports it."
             }

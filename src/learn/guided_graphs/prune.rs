@@ -1,13 +1,13 @@
 //! Dropping the rules of a compiled draft whose graphs the other rules make too.
 //!
 //! That cannot be decided, so it is tested: on every known member, on a graph for each rule
-//! within each other rule, and on a wide selection of what the draft makes.
+//! with each choice of rules in its holes, and on a wide selection of what the draft makes.
 
 use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::draft::{Draft, Rule, START};
+use super::draft::{Draft, Name, Rule, START};
 use super::generate::Generator;
 use super::parse::{GREAT_PATIENCE, Parser};
 use super::shape::{Item, Kind, Shape};
@@ -16,23 +16,25 @@ use crate::model::{Control, Result};
 
 /// A larger draft is left as it is.
 const MAX_RULES: usize = 160;
-/// The work allowed for all tests.
-const MAX_WORK: usize = 60_000_000;
 /// How many graphs of each size are made, and how far past the largest witness.
-const WIDTH: usize = 30;
-const REACH: usize = 4;
+const WIDTH: usize = 12;
+const REACH: usize = 2;
+/// The most witnesses of one rule.
+const MAX_FILLINGS: usize = 200;
 
+/// The draft without the rules that this much work finds to be needless.
 pub fn pruned(
     store: &mut Store,
     draft: &Draft,
     members: &[Id],
+    work: usize,
     control: &Control,
 ) -> Result<Draft> {
     let mut draft = draft.clone();
     if draft.rules().len() > MAX_RULES {
         return Ok(draft);
     }
-    let deadline = store.work + MAX_WORK;
+    let deadline = store.work + work;
     let mut tests = witnesses(store, &draft);
     let largest = tests
         .iter()
@@ -43,6 +45,9 @@ pub fn pruned(
     while generator.size() < largest + REACH && store.work < deadline {
         control.check()?;
         tests.extend(generator.grow(store));
+    }
+    if store.work >= deadline {
+        return Ok(draft);
     }
     // Each test goes with the rules that derive it. Until those are known, any rule may be one.
     let all = draft.clone();
@@ -79,30 +84,36 @@ pub fn pruned(
     Ok(draft)
 }
 
-/// For each rule, and for each rule in each of its holes, a small graph that uses them so.
+/// For each rule, and for each choice of rules for its holes, a small graph that uses them so.
 fn witnesses(store: &mut Store, draft: &Draft) -> Vec<Id> {
     let smallest = smallest_fragments(store, draft);
+    let fragments = |name: &Name| {
+        let rules = draft.rules_of(*name).iter();
+        rules
+            .filter_map(|rule| finished(store, rule, &smallest, None))
+            .collect_vec()
+    };
     let mut graphs = Vec::new();
     let mut contexts = vec![(START, Shape::of(&[], [Item::new(Kind::Call, START, &[])]))];
     let mut next = 0;
     while let Some((head, context)) = contexts.get(next).cloned() {
         next += 1;
         for rule in draft.rules_of(head) {
-            graphs.extend(
-                finished(store, rule, &smallest, None).and_then(|piece| context.filled(&piece)),
-            );
+            let body = context.filled(&store[rule.skeleton]);
+            let fillings = rule.calls().iter().map(fragments).multi_cartesian_product();
+            graphs.extend(fillings.take(MAX_FILLINGS).filter_map(|filling| {
+                filling
+                    .iter()
+                    .try_fold(body.clone()?, |body, piece| body.filled(piece))
+            }));
             for (nth, &name) in rule.calls().iter().enumerate() {
-                let around = finished(store, rule, &smallest, Some(nth));
-                let Some(around) = around.and_then(|around| context.filled(&around)) else {
-                    continue;
-                };
-                let inner = draft.rules_of(name).iter();
-                graphs
-                    .extend(inner.filter_map(|rule| {
-                        around.filled(&finished(store, rule, &smallest, None)?)
-                    }));
                 if contexts.iter().all(|(other, _)| *other != name) {
-                    contexts.push((name, around));
+                    let around = finished(store, rule, &smallest, Some(nth));
+                    contexts.extend(
+                        around
+                            .and_then(|around| context.filled(&around))
+                            .map(|it| (name, it)),
+                    );
                 }
             }
         }

@@ -1,19 +1,18 @@
 //! The search for short drafts that derive the members and no non-member.
 //!
 //! It keeps every draft that no non-member has refuted, and goes on where it left off after each
-//! answer. Drafts compete only with those of as many rules, so that a long one which happens to
-//! derive much cannot crowd out a short one which is half right.
+//! answer.
 
 use std::cmp::Reverse;
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::agenda::{Agenda, League};
 use super::draft::{Cost, Draft, Rule};
 use super::moves::{self, Site};
 use super::parse::{PATIENCE, Parser, Usage};
 use super::store::{Id, Store};
-use super::tune;
 use crate::model::{Control, Result};
 
 /// A visit to a draft tries this many sites for a new nonterminal, and judges this many offspring.
@@ -30,11 +29,20 @@ const MAX_MISSES: usize = 3;
 /// What missing every member adds to a draft's cost, when the next to visit is chosen.
 const MISS_PENALTY: usize = 40;
 const VISIT_PENALTY: usize = 3;
+/// What each bit of choice for an item of the members adds to a draft's cost.
+const CHOICE_PENALTY: Cost = 5;
+/// Samples are meant to show a pattern, so a draft of finitely many graphs costs this much more.
+const FINITE_PENALTY: Cost = 14;
+/// A draft is loose if its derivations take more eighths of a bit than this for each item.
+const LOOSE: usize = 9;
+/// One part in this many of the work goes to narrowing refuted drafts.
+const REPAIR_SHARE: usize = 5;
 
 /// A draft that derived no non-member when it was last tried.
 struct State {
     draft: Draft,
     cost: Cost,
+    league: League,
     /// How many facts it has been tried on. It catches up only when it matters.
     heard: usize,
     fit: Fit,
@@ -70,32 +78,37 @@ impl State {
     /// The cost of the rules, and more for a draft that takes many choices to reach the members,
     /// since it must make much else besides.
     fn price(&self) -> Cost {
-        self.cost + *LIKE * self.fit.usage.surprise / (8 * self.fit.items.max(1))
+        self.cost + CHOICE_PENALTY * self.fit.usage.surprise / (8 * self.fit.items.max(1))
     }
 
     fn total(&self) -> Cost {
         self.price() + self.fit.listing
     }
 
-    fn is_spent(&self, max_rank: usize) -> bool {
+    /// The members that its offspring are to derive. The shortest drafts try more of them.
+    fn aims(&self) -> &[Id] {
+        let most = match self.draft.rules().len() {
+            0 | 1 => 4,
+            2..=4 => 2,
+            _ => 1,
+        };
+        &self.fit.missed[..self.fit.missed.len().min(most)]
+    }
+
+    fn is_spent(&self, ranks: usize) -> bool {
         let progress = &self.progress;
-        progress.varied
-            && progress.aim == self.fit.missed.first().copied()
-            && progress.ranks > max_rank
+        progress.ranks == ranks
             && progress.sites.is_empty()
             && progress.waiting.is_empty()
+            && progress.aims == self.aims()
     }
 }
-static LIKE: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| tune("LIKE", 5));
-static MP: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| tune("MP", MISS_PENALTY));
-static VP: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| tune("VP", VISIT_PENALTY));
 
 /// How far a draft's offspring have been explored.
 #[derive(Default)]
 struct Progress {
     varied: bool,
-    /// The member that the offspring are to derive.
-    aim: Option<Id>,
+    aims: Vec<Id>,
     /// For how many ranks the sites have been listed.
     ranks: usize,
     /// The sites yet to be tried, and the offspring yet to be judged: the best last.
@@ -114,10 +127,12 @@ pub struct Search {
     non_members: Vec<Id>,
     states: Vec<State>,
     seen: FxHashSet<Draft>,
+    /// Drafts that derive the members and too much more, the likeliest to be mended last.
+    refuted: Vec<Draft>,
+    narrowed: FxHashSet<Draft>,
     /// The total of the best draft, as last seen.
     least: Cost,
-    /// The number of rules of the draft that was visited last.
-    level: usize,
+    agenda: Agenda,
 }
 
 impl Search {
@@ -129,8 +144,10 @@ impl Search {
             non_members: Vec::new(),
             states: Vec::new(),
             seen: FxHashSet::default(),
+            refuted: Vec::new(),
+            narrowed: FxHashSet::default(),
             least: 0,
-            level: 0,
+            agenda: Agenda::default(),
         };
         search.judge(store, Draft::default());
         search
@@ -150,13 +167,24 @@ impl Search {
         is_new
     }
 
-    /// Lets the search go on from the rules of this draft that the members use.
-    pub fn suggest(&mut self, store: &mut Store, draft: &Draft) {
+    /// Lets the search go on from a draft that makes far too much.
+    pub fn start_from(&mut self, store: &mut Store, draft: Draft) {
+        if self.suggest(store, &draft)
+            && !self.non_members.is_empty()
+            && self.narrowed.insert(draft.clone())
+        {
+            self.refuted.push(draft);
+        }
+    }
+
+    /// Judges the rules of a draft that the members use. Returns whether it derives them all.
+    fn suggest(&mut self, store: &mut Store, draft: &Draft) -> bool {
         let mut parser = Parser::new(store, draft, PATIENCE);
-        let used = self.fit(store, &mut parser).usage.select(draft);
-        if let Some(draft) = used.tidied(store) {
+        let fit = self.fit(store, &mut parser);
+        if let Some(draft) = fit.usage.select(draft).tidied(store) {
             self.judge(store, draft);
         }
+        fit.missed.is_empty()
     }
 
     /// Up to `most` of the best drafts, each with what it costs above the first, and completed by
@@ -209,7 +237,10 @@ impl Search {
             .iter()
             .any(|&(graph, member)| !member && !parser.rejects(store, graph))
         {
-            self.states.swap_remove(index);
+            let state = self.states.swap_remove(index);
+            if state.total() <= self.least {
+                self.refuted.push(state.draft);
+            }
             return;
         }
         for &(graph, _) in news.iter().filter(|(_, member)| *member) {
@@ -222,33 +253,60 @@ impl Search {
     pub fn run(&mut self, store: &mut Store, work: usize, control: &Control) -> Result<()> {
         let deadline = store.work + work;
         self.best(store, 0, 1, control)?;
-        while store.work < deadline {
+        self.agenda.fade();
+        while let Some(draft) = self
+            .refuted
+            .pop_if(|_| store.work < deadline - work + work / REPAIR_SHARE)
+        {
+            self.narrow(store, &draft, control)?;
+        }
+        while store.work < deadline && !store.is_full() {
             control.check()?;
             let Some(next) = self.choose() else { break };
+            let (league, before) = (self.states[next].league, store.work);
+            store.work += self.states.len() / 2;
             if self.states[next].heard < self.facts.len() {
                 self.catch_up(store, next);
             } else {
-                self.level = self.states[next].draft.rules().len();
                 self.visit(store, next, control)?;
+            }
+            self.agenda.charge(league, store.work - before);
+        }
+        Ok(())
+    }
+
+    /// Takes from a draft each rule in turn that helps it derive a non-member.
+    fn narrow(&mut self, store: &mut Store, draft: &Draft, control: &Control) -> Result<()> {
+        let mut parser = Parser::new(store, draft, PATIENCE);
+        let Some(usage) = self
+            .non_members
+            .iter()
+            .find_map(|&graph| parser.derivation(store, graph))
+        else {
+            return Ok(());
+        };
+        for rule in usage.select(draft).rules() {
+            control.check()?;
+            let narrower = draft.without(rule).trimmed();
+            if self.narrowed.insert(narrower.clone()) && self.suggest(store, &narrower) {
+                self.refuted.push(narrower);
             }
         }
         Ok(())
     }
 
-    /// The most promising draft at the next level up, or else at the lowest.
+    /// The most promising draft of the league whose turn it is.
     fn choose(&self) -> Option<usize> {
         let open = self.states.iter().enumerate().filter(|(_, state)| {
             state.price() <= self.least + SLACK
                 && state.draft.rules().len() <= MAX_RULES
-                && !state.is_spent(self.ranks.len() - 1)
+                && !state.is_spent(self.ranks.len())
         });
         let best = open.min_by_key(|(_, state)| {
-            let level = state.draft.rules().len();
-            let misses = *MP * state.fit.missed.len() / self.members.len().max(1);
+            let misses = MISS_PENALTY * state.fit.missed.len() / self.members.len().max(1);
             (
-                level <= self.level,
-                level,
-                state.price() + misses + *VP * state.visits,
+                self.agenda.turn(state.league),
+                state.price() + misses + VISIT_PENALTY * state.visits,
             )
         });
         best.map(|(index, _)| index)
@@ -256,26 +314,29 @@ impl Search {
 
     fn visit(&mut self, store: &mut Store, index: usize, control: &Control) -> Result<()> {
         let state = &mut self.states[index];
-        let (draft, aim) = (state.draft.clone(), state.fit.missed.first().copied());
+        let (draft, aims) = (state.draft.clone(), state.aims().to_vec());
         let mut progress = std::mem::take(&mut state.progress);
         state.visits += 1;
-        if progress.aim != aim {
-            state.visits = 1;
+        if progress.aims != aims {
+            state.visits = state.visits.div_ceil(2);
+            for &graph in aims.iter().filter(|graph| !progress.aims.contains(graph)) {
+                let covers = moves::covers(store, &draft, graph);
+                self.judge_all(store, covers, control)?;
+            }
             progress = Progress {
                 varied: progress.varied,
-                aim,
+                aims,
                 ..Progress::default()
             };
-            let covers = aim.map_or_else(Vec::new, |graph| moves::covers(store, &draft, graph));
-            self.judge_all(store, covers, control)?;
         }
         if !std::mem::replace(&mut progress.varied, true) {
             let variations = moves::variations(store, &draft);
             self.judge_all(store, variations, control)?;
+            // A new nonterminal takes more work, and waits until the draft is chosen again.
+            self.states[index].progress = progress;
+            return Ok(());
         }
-        // The shortest drafts have few rivals, and all others descend from them.
-        let breadth = if draft.rules().len() == 1 { 4 } else { 1 };
-        for _ in 0..breadth * SITES_PER_VISIT {
+        for _ in 0..SITES_PER_VISIT {
             control.check()?;
             let Some(site) = progress.next_site(store, &draft, &self.ranks) else {
                 break;
@@ -283,21 +344,16 @@ impl Search {
             progress
                 .waiting
                 .extend(moves::repetitions(store, &draft, site));
-            if let Some(graph) = aim {
-                progress
-                    .waiting
-                    .extend(moves::inventions(store, &draft, site, graph));
-            }
+            progress
+                .waiting
+                .extend(moves::inventions(store, &draft, site, &progress.aims));
         }
         progress
             .waiting
             .sort_by_cached_key(|draft| Reverse(draft.cost()));
-        let trials = progress.waiting.split_off(
-            progress
-                .waiting
-                .len()
-                .saturating_sub(breadth * TRIALS_PER_VISIT),
-        );
+        let trials = progress
+            .waiting
+            .split_off(progress.waiting.len().saturating_sub(TRIALS_PER_VISIT));
         progress
             .waiting
             .drain(..progress.waiting.len().saturating_sub(MAX_WAITING));
@@ -336,8 +392,10 @@ impl Search {
         let fit = self.fit(store, &mut parser);
         let needed = fit.usage.select(&draft);
         if needed == draft {
-            let (cost, heard) = (draft.cost(), self.facts.len());
+            let cost = draft.cost() + FINITE_PENALTY * usize::from(!draft.is_recursive());
+            let heard = self.facts.len();
             let state = State {
+                league: League::of(store, &draft, fit.usage.surprise > LOOSE * fit.items),
                 draft,
                 cost,
                 heard,

@@ -11,6 +11,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::shape::{Item, Shape};
 use super::split::Splits;
+use crate::model::Control;
+
+/// The size of a full store, in cells of about ten bytes.
+const MAX_CELLS: usize = 50_000_000;
 
 /// A shape's number in the [`Store`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -75,16 +79,32 @@ pub struct Ways {
 }
 
 /// The shapes, and a count of the work done on them. Budgets count this work, never time.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Store {
     shapes: IndexMap<Shape, Facts, FxBuildHasher>,
     ways: FxHashMap<(Id, Id), Ways>,
     pieces: Vec<Id>,
+    /// The items of all shapes together.
+    items: usize,
     /// A unit is about the time it takes to look at one item.
     pub work: usize,
+    /// Once this is cancelled no new ways are found, which soon ends any parse.
+    pub control: Control,
 }
 
 impl Store {
+    pub fn new(control: &Control) -> Self {
+        Self {
+            control: control.clone(),
+            ..Self::default()
+        }
+    }
+
+    /// Whether it takes about as much memory as the learner may use.
+    pub fn is_full(&self) -> bool {
+        self.items + 10 * self.shapes.len() + 3 * self.ways.len() > MAX_CELLS
+    }
+
     /// Standardises a shape and returns its number.
     pub fn add(&mut self, mut shape: Shape) -> Id {
         let invariant = shape.standardise();
@@ -97,6 +117,7 @@ impl Store {
         let entry = self.shapes.entry(shape);
         let id = Id(entry.index() as u32);
         if let indexmap::map::Entry::Vacant(entry) = entry {
+            self.items += entry.key().size();
             let outline = Outline::of(entry.key(), std::iter::empty());
             entry.insert(Facts { invariant, outline });
         }
@@ -130,6 +151,12 @@ impl Store {
         }
         if let Some(ways) = self.ways.get(&(body, host)) {
             return ways.clone();
+        }
+        if self.control.check().is_err() {
+            return Ways {
+                cut_short: true,
+                ..Ways::default()
+            };
         }
         let splits = Splits::find(&self[body], &self[host]);
         self.work += splits.work - 12 * splits.pieces.iter().map(Shape::size).sum::<usize>();

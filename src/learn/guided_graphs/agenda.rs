@@ -1,0 +1,55 @@
+//! Sharing the search's work among drafts of different lengths and ranks.
+//!
+//! Drafts compete only within their league. So a long one that happens to derive much cannot
+//! crowd out a short one that is half right, nor a cheap one of rank 1 the first of rank 2.
+
+use rustc_hash::FxHashMap;
+
+use super::draft::Draft;
+use super::store::Store;
+
+/// About the work of one visit to a draft.
+const VISIT: usize = 100_000;
+/// Leagues of up to this many rules get equal shares.
+const SHORT: usize = 4;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct League {
+    rules: usize,
+    rank: u8,
+    /// Whether its derivations choose much, so that it makes much besides the members.
+    loose: bool,
+}
+
+impl League {
+    pub fn of(store: &Store, draft: &Draft, loose: bool) -> Self {
+        let ranks = draft.rules().iter().map(|rule| store[rule.skeleton].rank);
+        Self {
+            rules: draft.rules().len(),
+            rank: ranks.max().unwrap_or(0),
+            loose,
+        }
+    }
+}
+
+/// The work that each league has had lately.
+#[derive(Default)]
+pub struct Agenda(FxHashMap<League, usize>);
+
+impl Agenda {
+    /// The league with the least of this is next. Short drafts get the largest share.
+    pub fn turn(&self, league: League) -> (usize, League) {
+        let spent = self.0.get(&league).copied().unwrap_or(0);
+        let weight = league.rules.max(SHORT).pow(2) * usize::from(league.rank.max(2));
+        ((spent + VISIT) * weight, league)
+    }
+
+    pub fn charge(&mut self, league: League, work: usize) {
+        *self.0.entry(league).or_default() += work;
+    }
+
+    /// After an answer, old work counts for less.
+    pub fn fade(&mut self) {
+        self.0.values_mut().for_each(|spent| *spent /= 2);
+    }
+}

@@ -9,6 +9,8 @@ mod observer;
 mod oracle;
 mod settings;
 pub mod substitution;
+#[cfg(test)]
+mod tests;
 
 pub use classroom::Classroom;
 pub use learner::{Counts, Evidence, Learner, Question, Teacher, Verdict};

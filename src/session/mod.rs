@@ -1,4 +1,60 @@
 //! A session: the append-only list of what came from outside, its journal, and runs over it.
+//!
+//! # Learn, check and generate
+//!
+//! ```
+//! use subgram::Control;
+//! use subgram::grammar::{Form, Language, Parser, Sampling};
+//! use subgram::session::Session;
+//! use subgram::strings::StringGrammar;
+//!
+//! let control = Control::default();
+//! let session = Session::<StringGrammar>::of(["c", "acb"].map(String::from));
+//! let mut outcome = session.run().learn(None, &mut (), &control)?;
+//! let grammar = outcome.grammar(Form::Readable, &control)?;
+//!
+//! assert!(grammar.parser().accepts(&"aaacbbb".to_owned(), &control)?);
+//! assert_eq!(grammar.generate(3, Sampling::Shortest, &control)?, ["c", "acb", "aacbb"]);
+//! # Ok::<(), subgram::Error>(())
+//! ```
+//!
+//! # List components
+//!
+//! ```
+//! # use subgram::{Control, session::Session, strings::StringGrammar};
+//! let session = Session::<StringGrammar>::of(["a", "ab", "abb"].map(String::from));
+//! let mut graph = session.run().whole_graph(&Control::default())?;
+//!
+//! let second = graph.components(0..graph.component_count())[1];
+//! let members = graph.members(second, usize::MAX).into_iter();
+//! assert_eq!(members.map(|piece| graph.piece_text(piece)).collect::<Vec<_>>(), ["b", "bb"]);
+//! # Ok::<(), subgram::Error>(())
+//! ```
+//!
+//! # Learn graphs from an oracle
+//!
+//! Any closure from a sample to `bool` is an [`Oracle`](crate::learn::Oracle). To keep its answers,
+//! [`record`](Session::record) those that an [`Observer`](crate::learn::Observer) hears.
+//!
+//! ```
+//! use subgram::Control;
+//! use subgram::grammar::{Form, Language, Parser};
+//! use subgram::graphs::{Graph, GraphGrammar};
+//! use subgram::model::Source;
+//! use subgram::session::{Kind, Session};
+//!
+//! let (graph, control) = (GraphGrammar::read_sample, Control::default());
+//! let mut session = Session::<GraphGrammar>::of([graph("a--b--c--a")?, graph("a--b--c--d--a")?]);
+//! session.expect_answers(Source::Program)?;
+//!
+//! let mut one_ring = |g: &Graph| g.edge_count() == g.vertex_count() && g.edge_count() >= 3;
+//! let run = session.run().max_questions(Some(20));
+//! let mut outcome = run.learn(Some(&mut one_ring), &mut (), &control)?;
+//!
+//! let parser = outcome.grammar(Form::Readable, &control)?.parser();
+//! assert!(parser.accepts(&graph("a--b--c--d--e--f--a")?, &control)?);
+//! # Ok::<(), subgram::Error>(())
+//! ```
 
 mod any;
 mod change;

@@ -7,7 +7,7 @@ use super::history::{Event, History, Number};
 use super::journal::{Contents, Journal};
 use super::run::Plan;
 use super::state::State;
-use super::{Change, Kind, Names, Origin, Run, SampleList};
+use super::{Batch, Change, Kind, Names, Origin, Run, SampleList};
 use crate::learn::{Algorithm, Settings};
 use crate::model::{Answers, Control, Result, Source};
 
@@ -33,6 +33,14 @@ impl<L: Kind> Default for Session<L> {
 }
 
 impl<L: Kind> Session<L> {
+    /// A session of these samples, in memory, with the default settings.
+    pub fn of(samples: impl IntoIterator<Item = L::Sample>) -> Self {
+        let mut session = Self::default();
+        session.push(Event::Change(Change::Samples(Batch::typed(samples))));
+        session.refold();
+        session
+    }
+
     pub(super) fn load(
         contents: &Contents,
         journal: Option<Journal>,

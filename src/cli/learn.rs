@@ -96,6 +96,10 @@ impl Learn {
         }
         report.write(&run, &outcome)?;
         self.print(&run, &mut outcome)?;
+        for &at in outcome.learner.missed() {
+            let place = run.samples().origin(run.order()[at]).place();
+            tell(place.error("the grammar does not derive this sample: add more like it"));
+        }
         kept
     }
 

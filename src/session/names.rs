@@ -12,12 +12,6 @@ use crate::strings::is_name;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Names(BTreeMap<String, String>);
 
-impl FromIterator<(String, String)> for Names {
-    fn from_iter<I: IntoIterator<Item = (String, String)>>(pairs: I) -> Self {
-        Self(pairs.into_iter().collect())
-    }
-}
-
 impl Names {
     /// The name to show for a generated one.
     pub fn shown<'a>(&'a self, generated: &'a str) -> &'a str {
@@ -28,11 +22,6 @@ impl Names {
     pub fn generated<'a>(&'a self, shown: &'a str) -> &'a str {
         let found = self.0.iter().find(|(_, chosen)| *chosen == shown);
         found.map_or(shown, |(generated, _)| generated)
-    }
-
-    /// Each generated name with the one chosen for it.
-    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
-        (self.0.iter()).map(|(generated, chosen)| (generated.as_str(), chosen.as_str()))
     }
 
     /// These names, where a component that absorbed a renamed one takes over its name, unless

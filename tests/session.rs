@@ -431,6 +431,13 @@ fn a_journal_that_cannot_be_written_is_reported_at_once() {
 }
 
 #[test]
+fn a_read_only_session_still_gives_its_grammar() {
+    let desk = Desk::new();
+    let grammar = desk.ok(&format!("{LEARN} 'sh stream.sh'"));
+    assert_eq!(desk.ok("chmod a-w s && subgram learn --session s"), grammar);
+}
+
+#[test]
 fn files_of_version_1_still_open() {
     let desk = Desk::new();
     for (kind, answers) in [("strings", 3), ("graphs", 3)] {

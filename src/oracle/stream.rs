@@ -41,11 +41,14 @@ impl StreamOracle {
     }
 
     fn converse(&mut self, candidate: &str, control: &Control) -> Result<bool, Failure> {
+        let deadline = Deadline::new(self.program.timeout, control);
         let conversation = match &mut self.running {
-            Some(running) => running,
+            Some(running) => {
+                running.expect_silence(&deadline)?;
+                running
+            }
             stopped => stopped.insert(Conversation::start(&self.program)?),
         };
-        let deadline = Deadline::new(self.program.timeout, control);
         conversation.send(candidate, &deadline)?;
         conversation.receive(&deadline)
     }
@@ -96,6 +99,15 @@ impl Conversation {
             questions,
             answers,
         })
+    }
+
+    /// A line that comes before its question would put every later answer out of step.
+    fn expect_silence(&mut self, deadline: &Deadline) -> Result<(), Failure> {
+        let pipe = Pipe::Reading(self.answers.as_fd());
+        if self.process.poll(Some(pipe), 0)? {
+            return self.receive(deadline).and(Err(Failure::Flood));
+        }
+        Ok(())
     }
 
     fn send(&mut self, candidate: &str, deadline: &Deadline) -> Result<(), Failure> {

@@ -118,6 +118,21 @@ fn a_failed_stream_is_an_error() {
 }
 
 #[test]
+fn a_late_second_line_is_not_the_next_answer() {
+    let folder = tempfile::tempdir().unwrap();
+    let [go, done] = ["go", "done"].map(|name| folder.path().join(name));
+    let mut oracle = StreamOracle::new(script(&format!(
+        "read q; echo yes; until [ -e {go:?} ]; do sleep 0.01; done; echo yes; : > {done:?}; read q"
+    )));
+    assert_eq!(ask(&mut oracle, "a").unwrap(), Some(true));
+    std::fs::write(go, "").unwrap();
+    while !done.exists() {
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    assert!(failure(&mut oracle, "b").contains("more than one line"));
+}
+
+#[test]
 fn a_stream_that_may_crash_is_started_again() {
     let mut program = script(r#"while read q; do [ "$q" = '"x"' ] && kill -9 $$; echo yes; done"#);
     program.crash_is_no = true;

@@ -4,6 +4,7 @@ use std::fs::{File, TryLockError};
 use std::io::{self, ErrorKind, Read};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde::de::IgnoredAny;
 
@@ -71,8 +72,7 @@ impl Journal {
         file: File,
         read_only: Option<ErrorKind>,
     ) -> Result<(Self, Option<Contents>)> {
-        // On a file system with no locks, it is better to go on than to keep no journal.
-        if let Err(TryLockError::WouldBlock) = file.try_lock() {
+        if is_in_use(&file) {
             let busy = "another subgram has this session open: close it first";
             return Err(Error::io(path)(io::Error::new(ErrorKind::WouldBlock, busy)));
         }
@@ -111,6 +111,9 @@ impl Journal {
         entries: &[(Number, Event<S>)],
         durable: bool,
     ) -> Result<()> {
+        if self.read_only.is_some() && self.written == entries.len() {
+            return Ok(());
+        }
         let appended = self.spell(kind, &entries[self.written..]);
         let appended = appended.and_then(|bytes| self.append(&bytes, durable));
         appended.map_err(Error::io(&self.path))?;
@@ -241,6 +244,19 @@ impl Contents {
 
 /// More than any header takes.
 const HEADER_BYTES: u64 = 4096;
+
+/// Locks the file, unless another program has. One that was killed while it started an oracle
+/// leaves its lock with that child for a moment, so this is tried for a while.
+fn is_in_use(file: &File) -> bool {
+    (0..50).all(|_| {
+        // On a file system with no locks, it is better to go on than to keep no journal.
+        let busy = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
+        if busy {
+            std::thread::sleep(Duration::from_millis(10));
+        }
+        busy
+    })
+}
 
 fn begins_header(bytes: &[u8]) -> bool {
     OPENING.starts_with(bytes) || bytes.starts_with(OPENING)

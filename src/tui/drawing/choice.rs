@@ -12,6 +12,8 @@ use super::{Drawing, Figure};
 const APART: Point = point(4, 1);
 /// The flaws that the first picture may have. With each picture that has more, the bar is lowered.
 const PATIENCE: i32 = 7;
+/// The work after which no further plan is tried: for the first layout, and for the others.
+const BUDGETS: [usize; 2] = [60_000, 240_000];
 
 pub fn draw(figure: &Figure, room: Point, variant: usize) -> Drawing {
     let Parts {
@@ -33,17 +35,19 @@ pub fn draw(figure: &Figure, room: Point, variant: usize) -> Drawing {
 }
 
 fn choose(part: &Part, room: Point, tight: bool, variant: usize) -> Drawing {
+    let start = part.work();
+    let is_spent = |budget| part.work() - start > budget;
     let mut pictures = plans(part, room).map(|plan| paint(part, &plan, room, tight));
     let mut seen: Vec<Picture> = Vec::new();
     for picture in pictures.by_ref() {
         seen.push(picture);
         seen.sort_by_key(|picture| picture.flaws);
-        if seen[0].flaws <= PATIENCE * (seen.len() as i32).pow(2) {
+        if seen[0].flaws <= PATIENCE * (seen.len() as i32).pow(2) || is_spent(BUDGETS[0]) {
             break;
         }
     }
     if variant > 0 {
-        seen.extend(pictures);
+        seen.extend(pictures.take_while_inclusive(|_| !is_spent(BUDGETS[1])));
         seen[1..].sort_by_key(|picture| picture.flaws);
     }
     // Another layout is not worth an edge.

@@ -1,5 +1,6 @@
 //! A connected part of a figure, measured in cells and ready to be laid out.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 
 use itertools::Itertools;
@@ -24,6 +25,8 @@ pub struct Part {
     pub edges: Vec<Edge>,
     /// For each vertex, its edges. A loop comes twice.
     pub around: Vec<Vec<usize>>,
+    /// The work done on it so far, counted in cells that the router visits.
+    work: Cell<usize>,
 }
 
 pub struct Node {
@@ -183,6 +186,14 @@ impl Part {
             link: Link { label, ..*link },
             name,
         });
+    }
+
+    pub fn spend(&self, work: usize) {
+        self.work.set(self.work.get() + work);
+    }
+
+    pub fn work(&self) -> usize {
+        self.work.get()
     }
 
     pub fn len(&self) -> usize {

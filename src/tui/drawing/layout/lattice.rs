@@ -9,7 +9,8 @@ pub const STEP: i32 = 10;
 pub const BEND: i32 = 12;
 const CROSSING: i32 = 80;
 
-/// A point holds a bit for each side by which a line leaves it, and this bit for a vertex.
+/// A point holds a bit for each side by which a line leaves it, and one for a vertex.
+const ARMS: u8 = 0b1111;
 const VERTEX: u8 = 1 << 4;
 
 fn arm(side: Side) -> u8 {
@@ -18,7 +19,7 @@ fn arm(side: Side) -> u8 {
 
 /// A line that passes straight through, across the way to `side`.
 fn across(side: Side) -> u8 {
-    0b1111 ^ arm(side) ^ arm(side.opposite())
+    ARMS ^ arm(side) ^ arm(side.opposite())
 }
 
 #[derive(Clone)]
@@ -52,6 +53,12 @@ impl Lattice {
     /// Takes the cheapest way with at most two bends, if there is one, and returns its cost.
     /// Of the two ways with one bend, `level_first` prefers the one that starts horizontally.
     pub fn connect(&mut self, from: Point, to: Point, level_first: bool) -> Option<(i32, Route)> {
+        if [from, to]
+            .iter()
+            .any(|&end| self.grid.get(end) == Some(VERTEX | ARMS))
+        {
+            return None;
+        }
         let mut best: Option<(i32, Route)> = None;
         let mut consider = |route: Route| {
             let limit = best.as_ref().map_or(i32::MAX, |(cost, _)| *cost);

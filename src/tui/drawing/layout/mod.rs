@@ -80,7 +80,7 @@ pub fn plans(part: &Part, room: Point) -> impl Iterator<Item = Plan> {
     let is_rule = part.has(Shape::Nonterminal);
     let is_molecule = part.has(Shape::Atom);
     let search = move |frame| Search::new(part, frame);
-    let planners: [Planner; 13] = [
+    let planners: [Planner; 12] = [
         Box::new(move || tree::layers(part).filter(|_| tree::forks_from_root(part))),
         Box::new(move || chain::lines_of_text(part, frame)),
         Box::new(move || chain::snake(part, frame)),
@@ -93,9 +93,13 @@ pub fn plans(part: &Part, room: Point) -> impl Iterator<Item = Plan> {
         Box::new(move || search(frame + point(-1, 0)).free(0..1)),
         Box::new(move || search(point(frame.x * 2 / 3, frame.y * 2)).free(0..1)),
         Box::new(move || search(point(frame.x * 3, frame.y)).free(0..1)),
-        Box::new(move || Some(chain::rows(part, frame))),
     ];
-    planners.into_iter().filter_map(|planner| planner())
+    let mut plans = planners
+        .into_iter()
+        .filter_map(|planner| planner())
+        .peekable();
+    let last_resort = plans.peek().is_none().then(|| chain::rows(part, frame));
+    plans.chain(last_resort)
 }
 
 /// About how many columns and rows of the lattice the room holds, at the tightest.

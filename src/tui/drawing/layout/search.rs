@@ -2,6 +2,7 @@
 //! cheapest partial plans, where length, bends and crossings all cost. Ladders and grids come
 //! out as such because nothing is cheaper.
 
+use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
@@ -14,14 +15,14 @@ use super::order::{Step, steps};
 use super::{Part, Plan, Route};
 
 /// An edge that is left to the painter.
-const UNPLANNED: i32 = 130;
+const UNPLANNED: i32 = 100;
 /// A row or a column outside the frame.
 const OUTSIDE: i32 = 90;
 /// An edge to come that has no free side at its vertex.
 const HEMMED_IN: i32 = 70;
 const ROW: i32 = 5;
 const TURN: i32 = 3;
-/// The beam's width times the size of the graph.
+/// About the beam's width times the size of the graph.
 const EFFORT: usize = 1_400;
 /// How far a vertex may be from its neighbour.
 const NEAR: i32 = 3;
@@ -90,7 +91,9 @@ impl<'a> Search<'a> {
     }
 
     fn run(&self, start: usize) -> Option<Partial> {
-        let width = (EFFORT / (self.part.len() + self.part.edges.len())).clamp(2, 40);
+        // Each edge that closes a cycle makes steps dearer, and the lattice less of a help.
+        let cycles = self.part.edges.len() + 1 - self.part.len().min(self.part.edges.len());
+        let width = (EFFORT / (2 * self.part.len() + cycles.pow(2))).clamp(2, 40);
         let mut beam = vec![Partial {
             plan: Plan::new(self.part, false),
             lattice: Lattice::new(Bounds::default().grown(self.frame + point(NEAR, NEAR))),
@@ -111,42 +114,60 @@ impl<'a> Search<'a> {
         (beam.into_iter().next()).filter(|_| steps.len() == self.part.len())
     }
 
+    /// Tries moves in order of what they cost at the least, until none can make the beam.
     fn best_moves(&self, beam: &mut [Partial], step: &Step, width: usize) -> Vec<Move> {
+        let mut hopes = Vec::new();
+        for (parent, partial) in beam.iter().enumerate() {
+            self.add_hopes(&mut hopes, parent, partial, step);
+        }
+        self.part.spend(hopes.len() / 4);
+        let mut hopes = BinaryHeap::from(hopes);
         let mut best: BinaryHeap<Move> = BinaryHeap::with_capacity(width + 1);
-        for (parent, partial) in beam.iter_mut().enumerate() {
-            let others = step
-                .edges
-                .iter()
-                .map(|&e| self.part.edges[e].other(step.vertex));
-            let others = others.filter(|&other| other != step.vertex);
-            let anchors = others.map(|other| partial.plan.places[other]).collect_vec();
-            for at in self.spots(partial, step, &anchors) {
-                let stretch = step.ahead.iter().map(|&(other, length)| {
-                    STEP * (at.distance(partial.plan.places[other]) - length).max(0)
-                });
-                let stretch: i32 = stretch.sum();
-                let least: i32 = anchors.iter().map(|&other| least_cost(at, other)).sum();
-                let bends = anchors.iter().any(|&other| !at.is_aligned(other));
-                for level_first in [false, true].into_iter().take(1 + usize::from(bends)) {
-                    let worst = best.peek().filter(|_| best.len() == width);
-                    if worst.is_some_and(|worst| partial.cost + least + stretch >= worst.estimate) {
-                        break;
-                    }
-                    let (cost, bounds) = self.place(partial, step, at, level_first);
-                    best.push(Move {
-                        estimate: cost + stretch + self.crowding(partial, step, bounds),
-                        parent,
-                        level_first,
-                        at,
-                    });
-                    partial.lattice.undo();
-                    if best.len() > width {
-                        best.pop();
-                    }
-                }
+        while let Some(Reverse(hope)) = hopes.pop() {
+            if best.len() == width && best.peek().is_some_and(|worst| hope >= *worst) {
+                break;
+            }
+            let partial = &mut beam[hope.parent];
+            let (cost, bounds) = self.place(partial, step, hope.at, hope.level_first);
+            let to_come = stretch(partial, step, hope.at) + self.crowding(partial, step, bounds);
+            partial.lattice.undo();
+            best.push(Move {
+                estimate: cost + to_come,
+                ..hope
+            });
+            if best.len() > width {
+                best.pop();
             }
         }
         best.into_sorted_vec()
+    }
+
+    /// Adds each move from one partial plan, with the least that it can cost.
+    fn add_hopes(
+        &self,
+        hopes: &mut Vec<Reverse<Move>>,
+        parent: usize,
+        partial: &Partial,
+        step: &Step,
+    ) {
+        let others = (step.edges.iter()).map(|&edge| self.part.edges[edge].other(step.vertex));
+        let others = others.filter(|&other| other != step.vertex);
+        let anchors = others.map(|other| partial.plan.places[other]).collect_vec();
+        let so_far = partial.cost - self.size_cost(partial.bounds);
+        for at in self.spots(partial, step, &anchors) {
+            let edges: i32 = anchors.iter().map(|&other| least_cost(at, other)).sum();
+            let size = self.size_cost(partial.bounds.with(at));
+            let estimate = so_far + edges + size + stretch(partial, step, at);
+            let bends = anchors.iter().any(|&other| !at.is_aligned(other));
+            for level_first in [false, true].into_iter().take(1 + usize::from(bends)) {
+                hopes.push(Reverse(Move {
+                    estimate,
+                    parent,
+                    level_first,
+                    at,
+                }));
+            }
+        }
     }
 
     /// The free points where a vertex with these placed neighbours might go.
@@ -181,6 +202,7 @@ impl<'a> Search<'a> {
         at: Point,
         level_first: bool,
     ) -> (i32, Bounds) {
+        self.part.spend(1 + 2 * step.edges.len().pow(2));
         let Partial { plan, lattice, .. } = partial;
         let (mut cost, mut bounds) = (partial.cost, partial.bounds.with(at));
         plan.places[step.vertex] = at;
@@ -189,8 +211,7 @@ impl<'a> Search<'a> {
             let edge = &self.part.edges[number];
             let (from, to) = (plan.places[edge.from], plan.places[edge.to]);
             let found = lattice.connect(from, to, level_first);
-            let (price, route) =
-                found.unwrap_or_else(|| (UNPLANNED + least_cost(from, to), Route::new()));
+            let (price, route) = found.unwrap_or_else(|| (unplanned(from, to), Route::new()));
             cost += price + 4 * i32::from(edge.link.directed && to.x < from.x);
             if from.x == to.x {
                 let lies_better = edge.width > 0 || edge.link.stroke == Stroke::Triple;
@@ -260,6 +281,17 @@ impl<'a> Search<'a> {
         };
         plan.moved(|at| point(at.x * across, at.y * sign(toward.y)))
     }
+}
+
+/// The cost of an edge that is left to the painter, who does best across one square.
+fn unplanned(from: Point, to: Point) -> i32 {
+    UNPLANNED + 3 * STEP * (from.distance(to) + 2 * i32::from(from.is_aligned(to)))
+}
+
+/// What it will cost to close the cycles through a vertex, beyond a step for each edge.
+fn stretch(partial: &Partial, step: &Step, at: Point) -> i32 {
+    let excess = |&(other, length): &(usize, i32)| at.distance(partial.plan.places[other]) - length;
+    STEP * step.ahead.iter().map(|way| excess(way).max(0)).sum::<i32>()
 }
 
 /// Each vertex's column, such that every arrow leads right. `None` if there is a cycle.

@@ -6,7 +6,7 @@ use super::super::geometry::{Bounds, Grid, Point, Side, point, trace};
 use super::{Drawing, Part, glyphs};
 
 /// The room round the plan for labels and for edges that go round the outside.
-const MARGIN: Point = point(16, 5);
+const MARGIN: Point = point(14, 4);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Slot {
@@ -51,6 +51,8 @@ pub struct Canvas<'a> {
     /// The cells of the plan, without the margin.
     pub core: Bounds,
     slots: Grid<Slot>,
+    /// The cells next to a vertex.
+    halo: Grid<bool>,
     lines: Vec<Line>,
 }
 
@@ -62,15 +64,22 @@ pub fn turns(path: &[Point]) -> impl DoubleEndedIterator<Item = (Point, Side, Si
 impl<'a> Canvas<'a> {
     pub fn new(part: &'a Part, centres: Vec<Point>, core: Bounds) -> Self {
         let mut slots = Grid::new(core.grown(MARGIN), Slot::Empty);
+        let mut halo = Grid::new(slots.bounds(), false);
         for (vertex, (node, &centre)) in (0..).zip(part.nodes.iter().zip(&centres)) {
             let cells = node.cells(centre).points();
-            cells.for_each(|at| slots.set(at, Slot::Vertex(vertex)));
+            for at in cells {
+                slots.set(at, Slot::Vertex(vertex));
+                at.neighbours()
+                    .into_iter()
+                    .for_each(|next| halo.set(next, true));
+            }
         }
         Self {
             part,
             centres,
             core,
             slots,
+            halo,
             lines: Vec::new(),
         }
     }
@@ -85,6 +94,10 @@ impl<'a> Canvas<'a> {
 
     pub fn cells_of(&self, vertex: usize) -> Bounds {
         self.part.nodes[vertex].cells(self.centres[vertex])
+    }
+
+    pub fn is_halo(&self, at: Point) -> bool {
+        self.halo.get(at) == Some(true)
     }
 
     /// The vertices that a line in this cell would seem to touch.

@@ -21,6 +21,12 @@ const GAPS_DOWN: [i32; 2] = [2, 1];
 /// Gaps that leave the router more and more room.
 const CHANNELS: [Point; 2] = [point(5, 3), point(9, 6)];
 
+// What each flaw counts for.
+const UNDRAWN: i32 = 10_000;
+const TOO_LARGE: i32 = 200;
+const CROSSING: i32 = 20;
+const IMPROVISED: i32 = 6;
+
 /// A drawing, with a measure of what is wrong with it.
 pub struct Picture {
     pub drawing: Drawing,
@@ -43,28 +49,26 @@ pub fn paint(part: &Part, plan: &Plan, room: Point, tight: bool) -> Picture {
         .find(|&gap| 2 * gap < across.unwrap_or(1) && size(point(1, gap)).y <= room.y);
     let fitting = point(across.unwrap_or(1), down.unwrap_or(1));
 
-    let wider = [point(fitting.x, CHANNELS[0].y)]
-        .into_iter()
-        .chain(CHANNELS);
-    let gaps = std::iter::once(fitting).chain(wider).dedup();
-    let mut pictures = gaps.map(|gap| ink(part, plan, gap, room));
-    let mut best = pictures.next().expect("there is a first gap");
-    // Wider gaps can only help edges that the plan has no way for.
-    let is_planned = plan.routes.iter().all(|route| !route.is_empty());
-    while !best.drawing.undrawn.is_empty() || !is_planned && best.flaws >= CROSSING {
-        let Some(next) = pictures.next() else { break };
-        if best.drawing.undrawn.is_empty() && next.flaws >= best.flaws {
+    // A few edges with no way in the plan may find one anyhow. More need channels.
+    let unplanned = plan.routes.iter().filter(|route| route.is_empty()).count();
+    let gaps = [
+        fitting,
+        point(fitting.x, CHANNELS[0].y),
+        CHANNELS[0],
+        CHANNELS[1],
+    ];
+    let mut gaps = gaps[(unplanned / 6).min(3)..].iter().copied().dedup();
+    let mut best = ink(part, plan, gaps.next().unwrap_or(fitting), room);
+    for gap in gaps {
+        let may_help = unplanned > 0 && (CROSSING..TOO_LARGE).contains(&best.flaws);
+        if best.drawing.undrawn.is_empty() && !(may_help && size(gap).y <= room.y) {
             break;
         }
+        let next = ink(part, plan, gap, room);
         best = std::cmp::min_by_key(best, next, |picture| picture.flaws);
     }
     best
 }
-
-const UNDRAWN: i32 = 10_000;
-const TOO_LARGE: i32 = 200;
-const CROSSING: i32 = 20;
-const IMPROVISED: i32 = 6;
 
 fn ink(part: &Part, plan: &Plan, gap: Point, room: Point) -> Picture {
     let spacing = Spacing::new(part, plan, gap);

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use itertools::Itertools;
+
 use super::super::figure::Shape;
 use super::super::geometry::{Grid, Point, Side};
 use super::canvas::{Canvas, Slot};
@@ -47,12 +49,19 @@ impl Router {
     pub fn add(&mut self, canvas: &mut Canvas, edge: usize) -> bool {
         let (from, to) = (canvas.part.edges[edge].from, canvas.part.edges[edge].to);
         let (starts, ends) = (stubs(canvas, from, to), stubs(canvas, to, from));
-        // The shortest way may have no room for the label; then each start is tried alone.
-        let together = Some(&starts[..]).filter(|_| from != to);
-        together.into_iter().chain(starts.chunks(1)).any(|starts| {
-            let is_other = |end: &&(Point, Side)| from != to || starts != [**end];
-            let ends: Vec<_> = ends.iter().filter(is_other).copied().collect();
-            let path = self.find(canvas, starts, &ends, to);
+        if from != to {
+            let Some(path) = self.find(canvas, &starts, &ends, to) else {
+                return false;
+            };
+            if canvas.add(edge, &path) {
+                return true;
+            }
+        }
+        // A loop must end elsewhere than it starts, and the shortest way may have no room for a
+        // label: so each start is tried alone.
+        starts.iter().any(|&start| {
+            let others = ends.iter().filter(|&&end| from != to || end != start);
+            let path = self.find(canvas, &[start], &others.copied().collect_vec(), to);
             path.is_some_and(|path| canvas.add(edge, &path))
         })
     }
@@ -73,17 +82,19 @@ impl Router {
             queue.push(Reverse((goal.distance(at), 0, at, way)));
         }
         while let Some(Reverse((_, cost, at, way))) = queue.pop() {
+            if self.visits[way as usize].get(at)?.cost < cost {
+                continue;
+            }
             self.budget = self.budget.checked_sub(1)?;
+            canvas.part.spend(1);
             if ends.contains(&(at, way.opposite())) {
                 return Some(self.path(at, way));
             }
-            let may_turn =
-                canvas.slot(at).passage(way) == Some(false) && canvas.touched(at).next().is_none();
+            let may_turn = canvas.slot(at).passage(way) == Some(false) && !canvas.is_halo(at);
             for onward in Side::ALL {
                 let next = at.step(onward);
                 let is_allowed = (onward == way || may_turn && onward != way.opposite())
-                    && (canvas.touched(next).next().is_none()
-                        || ends.contains(&(next, onward.opposite())));
+                    && (!canvas.is_halo(next) || ends.contains(&(next, onward.opposite())));
                 let Some(crosses) = canvas.slot(next).passage(onward).filter(|_| is_allowed) else {
                     continue;
                 };
@@ -108,7 +119,9 @@ impl Router {
 
     fn improve(&mut self, at: Point, way: Side, cost: i32, before: Option<Side>) -> bool {
         let (visits, search) = (&mut self.visits[way as usize], self.search);
-        let is_better = (visits.get(at)).is_some_and(|old| old.search != search || cost < old.cost);
+        // A way that is only a little better is not worth searching on from.
+        let is_better =
+            (visits.get(at)).is_some_and(|old| old.search != search || cost + BEND <= old.cost);
         if is_better {
             let visit = Visit {
                 search,

@@ -7,24 +7,16 @@ use unicode_width::UnicodeWidthStr;
 
 use super::visible;
 use crate::grammar::Nonterminal;
-use crate::graphs::{Cut, Edge, Graph, GraphBody, GraphGrammar, quoted};
+use crate::graphs::{Cut, Edge, Graph, GraphBody, GraphGrammar, quoted, vertex_name};
 
-/// Ports are 1, 2, …; the other vertices, in order, are a, b, …, z, aa, ab, …
+/// Ports are 1, 2, …; the other vertices, in order, are a, b, …
 pub(super) fn vertex_names(count: usize, ports: &[usize]) -> Vec<String> {
-    let mut others = (0..).map(letters);
+    let mut others = (0..).map(vertex_name);
     let name = |vertex| match ports.iter().position(|&port| port == vertex) {
         Some(port) => Some((port + 1).to_string()),
         None => others.next(),
     };
     (0..count).filter_map(name).collect()
-}
-
-fn letters(number: usize) -> String {
-    let last = char::from(b'a' + (number % 26) as u8);
-    match number / 26 {
-        0 => last.to_string(),
-        more => format!("{}{last}", letters(more - 1)),
-    }
 }
 
 pub(super) fn arrow(directed: bool) -> &'static str {

@@ -128,8 +128,8 @@ fn components(figure: &Figure) -> Vec<Vec<NodeIndex>> {
 impl Node {
     fn new(number: usize, vertex: &Vertex, degree: usize, room: Point) -> Self {
         let caption = shorten(&vertex.caption, (room.x - 6).clamp(6, LONGEST_CAPTION));
-        // Each edge needs a cell of its own on the outline.
-        let least = (degree as i32 - 4).div_euclid(2).clamp(1, LONGEST_CAPTION);
+        // Each edge needs a cell of its own on the outline. An odd width has a middle.
+        let least = ((degree as i32 - 4) / 2).clamp(1, LONGEST_CAPTION) | 1;
         let padding = (least - caption.width() as i32).max(0) as usize;
         let (left, right) = (" ".repeat(padding / 2), " ".repeat(padding.div_ceil(2)));
         let text = match vertex.shape {

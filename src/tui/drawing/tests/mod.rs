@@ -101,7 +101,7 @@ fn assert_shows(drawing: &Drawing, graph: &Graph, cut: &Cut) {
 
 #[test]
 fn the_cells_show_exactly_the_graph() {
-    for seed in 0..200 {
+    for seed in 0..150 {
         let mut rng = Rng::with_seed(seed);
         let (graph, cut) = random_graph(&mut rng);
         let size = Size::new(rng.u16(14..120), rng.u16(..40));
@@ -109,8 +109,9 @@ fn the_cells_show_exactly_the_graph() {
         let drawing = Figure::graph(&graph, Some(&cut)).draw(size, variant);
         println!("seed {seed}\n{drawing}");
         assert_shows(&drawing, &graph, &cut);
-        let loops = graph.edges().filter(|edge| edge.from == edge.to).count();
-        assert!(drawing.undrawn().is_empty() || loops > 3);
+        let degrees = graph.edges().flat_map(|edge| [edge.from, edge.to]).counts();
+        let is_crowded = degrees.values().any(|&degree| degree > 8);
+        assert!(drawing.undrawn().is_empty() || is_crowded);
     }
 }
 

@@ -41,7 +41,7 @@ def verdicts(run: Run) -> list[str]:
 
 
 def against_peers(bench: Bench, name: str, grammar: Path, members: list[str], tokens: str) -> None:
-    """Every fourth sample loses a token from its middle."""
+    """Every fourth sample loses a token from its middle. subgram's time includes its start."""
     gap = " " if tokens == "words" else ""
     samples = []
     for number, member in enumerate(members):
@@ -94,9 +94,11 @@ def run(bench: Bench) -> None:
     against_peers(bench, "layered arithmetic", write(bench, "peers.cfg", LAYERED), expressions, "chars")
     sums = [member.replace("(", "").replace(")", "") for member in expressions]
     against_peers(bench, "ambiguous arithmetic", write(bench, "peers.cfg", AMBIGUOUS), sums, "chars")
-    for corpus in [bench.workload("english", 1_000), *bench.options.corpus]:
+    # The peers take seconds for each sentence of a real corpus.
+    corpora = [(bench.workload("english", 1_000), 1_000)]
+    corpora += [(corpus, 200 if bench.options.slow else 8) for corpus in bench.options.corpus]
+    for corpus, count in corpora:
         learned = bench.measure(bench.subgram, "learn", corpus, "--tokens", "words").stdout
-        count = 300 if bench.options.slow or corpus not in bench.options.corpus else 30
         against_peers(bench, f"learned from {corpus.stem}", learned, corpus.read_text().splitlines()[:count], "words")
     long_input(bench)
     generation(bench)

@@ -6,19 +6,22 @@ Each peer only recognises, and builds no tree. Lark has its basic lexer, which i
 
 from __future__ import annotations
 
+import inspect
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
 
-def by_nltk(text: str, tokens: str) -> Callable[[str], bool]:
+def by_nltk(text: str, split: Callable[[str], list[str]]) -> Callable[[str], bool]:
     import nltk
 
     grammar = nltk.CFG.fromstring(text)
-    parser = nltk.ChartParser(grammar)
+    # Newer versions give up on a sentence after a few seconds.
+    patience = {"max_time": None} if "max_time" in inspect.signature(nltk.ChartParser).parameters else {}
+    parser = nltk.ChartParser(grammar, **patience)
 
     def accepts(line: str) -> bool:
-        words = line.split() if tokens == "words" else list(line)
+        words = split(line)
         try:
             chart = parser.chart_parse(words)
         except ValueError:  # A word is in no rule.
@@ -28,10 +31,10 @@ def by_nltk(text: str, tokens: str) -> Callable[[str], bool]:
     return accepts
 
 
-def by_lark(text: str, _tokens: str) -> Callable[[str], bool]:
+def by_lark(text: str, lexer: str) -> Callable[[str], bool]:
     import lark
 
-    parser = lark.Lark(text, parser="earley", lexer="basic", ambiguity="forest")
+    parser = lark.Lark(text, parser="earley", lexer=lexer, ambiguity="forest")
 
     def accepts(line: str) -> bool:
         try:
@@ -44,7 +47,8 @@ def by_lark(text: str, _tokens: str) -> Callable[[str], bool]:
 
 
 if __name__ == "__main__":
-    peer, grammar_file, samples, split = sys.argv[1:]
-    judge = {"nltk": by_nltk, "lark": by_lark}[peer](Path(grammar_file).read_text(), split)
+    peer, grammar_file, samples, tokens = sys.argv[1:]
+    rules = Path(grammar_file).read_text()
+    judge = by_lark(rules, "basic") if peer == "lark" else by_nltk(rules, str.split if tokens == "words" else list)
     for sample in Path(samples).read_text().splitlines():
         print("yes" if judge(sample) else "no")

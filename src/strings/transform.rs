@@ -148,7 +148,7 @@ impl Rules<Vec<Symbol>> {
                 .ok_or_else(|| {
                     Error::Limit(format!(
                         "removing left recursion passes the limit of {MOST_ADDED_RULES} rules: \
-                     use the readable grammar, or fewer samples"
+                     learn from fewer samples, or choose another --format"
                     ))
                 })?;
             for &goal in cycle {

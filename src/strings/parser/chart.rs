@@ -77,14 +77,21 @@ impl Front {
     fn add(&mut self, here: &Here, mut id: StateId, origins: Origins) {
         loop {
             let state = here.tables.state(id);
-            let recorded = here.mode.record && (state.skippable || state.next == END);
-            if recorded || here.lookahead.contains(state.next as usize) {
-                self.rows.add(id, origins);
-            }
             if state.next == END {
+                if here.mode.record {
+                    self.rows.add(id, origins);
+                }
                 return self.finish(here, state.head, origins);
             }
             if !state.skippable {
+                if here.lookahead.contains(state.next as usize) {
+                    self.rows.add(id, origins);
+                }
+                return;
+            }
+            let mut new = false;
+            self.rows.add_new(id, origins, |_, _| new = true);
+            if !new {
                 return;
             }
             id += 1;
@@ -167,7 +174,7 @@ impl Chart {
         }
         loop {
             control.check()?;
-            let bytes = self.sets.bytes() + self.front.rows.bytes();
+            let bytes = self.sets.bytes() + self.front.rows.bytes() + self.tops.len() * 64;
             check_memory(bytes, self.input.len())?;
             let Some((symbol, block, word)) = self.front.agenda.pop() else {
                 break;
@@ -257,7 +264,8 @@ impl Chart {
             let Some((state, origin)) = self.sets.sole_parent(here.tables, top) else {
                 break;
             };
-            climbed.push(top);
+            // Links within one position are no more than the grammar has, and are not worth keeping.
+            climbed.extend((origin != top.1).then_some(top));
             top = (here.tables.state(state).head, origin);
         }
         self.tops

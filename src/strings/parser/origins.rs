@@ -166,6 +166,6 @@ impl Rows {
 
     /// The memory taken.
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.words[..])
+        self.rows.len() * self.width * size_of::<u64>()
     }
 }

@@ -90,10 +90,11 @@ impl Components {
         pieces: [Piece; 2],
         is_older: impl FnOnce(Piece, Piece) -> bool,
     ) -> bool {
-        let components = pieces.map(|piece| self.component(piece));
-        if components[0] == components[1] {
+        let labels = pieces.map(|piece| self.label(piece));
+        if pieces[0] == pieces[1] || labels[0].is_some() && labels[0] == labels[1] {
             return false;
         }
+        let components = pieces.map(|piece| self.component(piece));
         let order = if is_older(components[0], components[1]) {
             [0, 1]
         } else {

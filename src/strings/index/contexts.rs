@@ -6,7 +6,8 @@
 //! sample's tokens from last to first. Prefix number `n + 1` is the context with `n` tokens on
 //! its right.
 
-use smallvec::SmallVec;
+use std::hint::black_box;
+use std::ops::Range;
 
 use super::forest::{Forest, Link, Linker, Parting};
 use super::text::{GAP, Span, Text};
@@ -62,22 +63,31 @@ impl Contexts {
         Ok(Self(Forest::new(links)))
     }
 
-    /// Calls `share(hole, first)` for each hole at `position` whose context an earlier sample has,
-    /// widest first, with the hole where that context was first seen.
-    #[inline]
-    pub fn each_shared(&self, position: u32, mut share: impl FnMut(Span, Span)) {
-        let mut ancestors = SmallVec::<[(u32, u32); 8]>::new();
-        let mut link = self.0.link(position);
-        while link.seen > 0 {
-            ancestors.push((link.parent, link.seen.into()));
-            link = self.0.link(link.parent);
-        }
-        let mut done = 0;
-        for &(first, seen) in ancestors.iter().rev() {
-            for right in done..seen {
-                share(self.hole(position, right), self.hole(first, right));
+    /// Appends each hole at these positions whose context an earlier sample has, widest first,
+    /// after the hole where that context was first seen.
+    pub fn list_shared(&self, positions: Range<u32>, holes: &mut Vec<[Span; 2]>) {
+        let parents = positions
+            .clone()
+            .map(|position| self.0.link(position).parent);
+        let grandparents = parents.map(|parent| self.0.link(parent).parent);
+        black_box(
+            grandparents
+                .map(|ancestor| self.0.link(ancestor).seen)
+                .max(),
+        );
+        let mut ancestors = Vec::new();
+        for position in positions {
+            let mut link = self.0.link(position);
+            while link.seen > 0 {
+                ancestors.push((link.parent, u32::from(link.seen)));
+                link = self.0.link(link.parent);
             }
-            done = seen;
+            let mut done = 0;
+            while let Some((first, seen)) = ancestors.pop() {
+                let pair = |right| [first, position].map(|start| self.hole(start, right));
+                holes.extend((done..seen).map(pair));
+                done = seen;
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 //! The substitution graph of the first few samples.
 
+use std::hint::black_box;
 use std::ops::{ControlFlow, Range};
 
 use super::contexts::Contexts;
@@ -7,6 +8,9 @@ use super::limits;
 use super::substrings::Substrings;
 use super::text::{GAP, Side, Span, Text, Token};
 use crate::model::{Components, Control, Piece, Result};
+
+/// Positions are merged this many at a time.
+const BATCH: u32 = 256;
 
 /// A component, as a key that a large one keeps while it grows: its label if it has several
 /// members, and else its only piece.
@@ -84,14 +88,18 @@ impl Graph {
         (self.text.originals().next()).filter(|span| span.start < self.horizon())
     }
 
+    /// Moves to the graph of the first `read` samples. On failure it is that of some other number.
     pub fn seek(&mut self, read: usize, control: &Control) -> Result<()> {
         while self.read < read {
-            if let Err(error) = self.merge_next(control) {
+            let enough = self.horizon() + BATCH;
+            let full = (self.read + 1..read).find(|&n| self.text.length_after(n) >= enough);
+            let next = full.unwrap_or(read);
+            if let Err(error) = self.merge_up_to(next, control) {
                 self.roll_back(self.read);
                 return Err(error);
             }
-            self.count_tokens(self.read..self.read + 1, 1);
-            self.read += 1;
+            self.count_tokens(self.read..next, 1);
+            self.read = next;
         }
         // In parts, so that a long way back can be cancelled.
         while self.read > read {
@@ -128,33 +136,53 @@ impl Graph {
         (class.label()).map_or(1, |label| self.components.labelled(label).len())
     }
 
-    fn merge_next(&mut self, control: &Control) -> Result<()> {
-        if !self.text.is_original(self.read) {
-            return control.check();
-        }
-        let (text, substrings) = (&self.text, &self.substrings);
-        let (sample, span) = (self.read as u32, text.samples()[self.read]);
-        let first_new = Piece(substrings.count_before(span.start));
-        let is_older = |a: Piece, b: Piece| match (a < first_new) == (b < first_new) {
-            true => age(text, substrings, a) < age(text, substrings, b),
-            false => a < b,
-        };
-        for position in span.start..span.end() {
+    /// Joins the pieces of each context that the next samples share with earlier ones.
+    ///
+    /// In a large text nearly every look-up misses the cache. So each kind is done for a batch of
+    /// positions at once, where the look-ups are independent and the processor overlaps them.
+    fn merge_up_to(&mut self, read: usize, control: &Control) -> Result<()> {
+        let (mut sample, end) = (self.read, self.text.length_after(read));
+        let mut holes = Vec::new();
+        for from in (self.horizon()..end).step_by(BATCH as usize) {
             control.check()?;
-            self.contexts.each_shared(position, |hole, first| {
-                let pieces = [first, hole].map(|span| substrings.piece(span));
-                if self.components.join_by(sample, pieces, is_older) {
-                    let ends = [[first.start, hole.start], [first.end() - 1, hole.end() - 1]];
-                    for (border, ends) in self.borders.iter_mut().zip(ends) {
-                        border.join(sample, ends.map(|at| Piece(text.at(at))));
-                    }
+            holes.clear();
+            (self.contexts).list_shared(from..end.min(from + BATCH), &mut holes);
+            let pieces = self.substrings.pieces(holes.as_flattened());
+            black_box(
+                pieces
+                    .iter()
+                    .filter_map(|&p| self.components.label(p))
+                    .max(),
+            );
+            for (&holes, pieces) in holes.iter().zip(pieces.chunks_exact(2)) {
+                while self.text.length_after(sample + 1) <= holes[1].start {
+                    sample += 1;
                 }
-            });
-        }
-        if self.components.memory() as u64 > limits::COMPONENT_MEMORY {
-            return Err(limits::too_many_merges(self.read));
+                self.join(sample, holes, [pieces[0], pieces[1]]);
+            }
+            if self.components.memory() as u64 > limits::COMPONENT_MEMORY {
+                return Err(limits::too_many_merges(sample));
+            }
         }
         Ok(())
+    }
+
+    #[inline]
+    fn join(&mut self, sample: usize, holes: [Span; 2], pieces: [Piece; 2]) {
+        let (text, substrings) = (&self.text, &self.substrings);
+        let is_older = |a: Piece, b: Piece| {
+            let first_new = Piece(substrings.count_before(text.length_after(sample)));
+            match (a < first_new) == (b < first_new) && a.0.abs_diff(b.0) < text.most_pieces() {
+                true => age(text, substrings, a) < age(text, substrings, b),
+                false => a < b,
+            }
+        };
+        if self.components.join_by(sample as u32, pieces, is_older) {
+            for (border, side) in self.borders.iter_mut().zip([Side::Left, Side::Right]) {
+                let tokens = holes.map(|hole| Piece(text.at(hole.outermost(side))));
+                border.join(sample as u32, tokens);
+            }
+        }
     }
 
     /// The piece that has these tokens, if it has been read.

@@ -19,7 +19,7 @@ use std::sync::{Arc, OnceLock};
 
 use self::graph::Graph;
 pub use self::limits::{Excess, first_excess};
-use self::membership::{Membership, Sentence};
+use self::membership::Membership;
 use self::names::Names;
 use self::raw::Excerpt;
 use self::text::{GAP, Span, Text, Token};
@@ -27,7 +27,7 @@ use super::{StringGrammar, Symbol, Tokens};
 use crate::grammar::{Body, Form, Nonterminal, Occurrence, Rules, SubstitutionGraph};
 use crate::model::{Control, Error, Merge, Piece, Result};
 
-/// A raw grammar of up to this many rules is given whole to whoever wants to parse with it.
+/// A raw grammar of up to this many pieces and rules is given whole to whoever wants to parse with it.
 const SMALL_GRAMMAR: usize = 20_000;
 
 /// Many members of a component give the same rules; this many are read for each rule wanted.
@@ -150,9 +150,7 @@ impl SubstitutionGraph<StringGrammar> for SubstringIndex {
         if read != self.graph.read() {
             self.listed = None;
         }
-        if read < self.graph.read() {
-            self.membership.forget();
-        }
+        self.membership.roll_back(read);
         self.graph.seek(read, control)
     }
 
@@ -237,10 +235,7 @@ impl SubstitutionGraph<StringGrammar> for SubstringIndex {
         if sample.start < self.graph.horizon() || sample.len == 0 {
             return Ok(sample.start < self.graph.horizon());
         }
-        match Sentence::sample(&self.graph, sample) {
-            Some(sentence) => self.membership.decide(&sentence, control),
-            None => Ok(false),
-        }
+        self.membership.decide(&self.graph, sample, control)
     }
 
     fn last_novelty(&self) -> Option<usize> {
@@ -262,11 +257,11 @@ impl SubstitutionGraph<StringGrammar> for SubstringIndex {
 
     fn rules_of(&mut self, components: &[Piece], limit: usize) -> StringGrammar {
         let mut excerpt = Excerpt::new(&self.graph, components.iter().copied());
-        for &component in components {
-            excerpt.add_component(component, limit, limit.saturating_mul(MEMBERS_PER_RULE));
-        }
         // Only a cancellation could fail this, and nobody else holds the control.
-        let rules = excerpt.into_rules(self.names(), &Control::default());
+        let (control, members) = (Control::default(), limit.saturating_mul(MEMBERS_PER_RULE));
+        let rules = (components.iter())
+            .try_for_each(|&component| excerpt.add_component(component, limit, members, &control))
+            .and_then(|()| excerpt.into_rules(self.names(), &control));
         StringGrammar {
             rules: rules.unwrap_or_default(),
             tokens: self.tokens,
@@ -274,9 +269,12 @@ impl SubstitutionGraph<StringGrammar> for SubstringIndex {
     }
 
     fn rules_for(&mut self, sample: &String, control: &Control) -> Result<StringGrammar> {
-        let excerpt = match Excerpt::whole(&self.graph, SMALL_GRAMMAR, control) {
-            Err(Error::Limit(_)) => membership::evidence(&self.graph, &self.split(sample), control),
-            whole => whole,
+        let is_small = self.piece_count() <= SMALL_GRAMMAR;
+        let excerpt = match is_small.then(|| Excerpt::whole(&self.graph, SMALL_GRAMMAR, control)) {
+            None | Some(Err(Error::Limit(_))) => {
+                membership::evidence(&self.graph, &self.split(sample), control)
+            }
+            Some(whole) => whole,
         };
         Ok(self.complete(excerpt?.into_rules(self.names(), control)?))
     }

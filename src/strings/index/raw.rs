@@ -48,7 +48,8 @@ impl<'a> Excerpt<'a> {
             for component in graph.components_from(sample) {
                 control.reach(excerpt.heads.len())?;
                 excerpt.heads.insert(component);
-                excerpt.add_component(component, limit - excerpt.rules.len() + 1, usize::MAX);
+                let room = limit - excerpt.rules.len();
+                excerpt.add_component(component, room + 1, usize::MAX, control)?;
                 if excerpt.rules.len() > limit {
                     return Err(limits::too_many_rules());
                 }
@@ -58,14 +59,22 @@ impl<'a> Excerpt<'a> {
     }
 
     /// Adds the first `limit` rules that the oldest `members` of a component give.
-    pub fn add_component(&mut self, component: Piece, limit: usize, members: usize) {
+    pub fn add_component(
+        &mut self,
+        component: Piece,
+        limit: usize,
+        members: usize,
+        control: &Control,
+    ) -> Result<()> {
         let graph = self.graph;
         let spans = graph.members(component, members).into_iter();
         let spans = spans.map(|member| graph.substrings.span(member));
         let mut seen = FxHashSet::default();
+        let spans = spans.take_while(|_| control.check().is_ok());
         let bodies = spans.flat_map(|span| bodies(graph, span));
         let distinct = bodies.filter(|&body| seen.insert(body)).take(limit);
         self.rules.extend(distinct.map(|body| (component, body)));
+        control.check()
     }
 
     /// Adds the rule of a span of one token, or else the one that splits it after `len` tokens.

@@ -72,6 +72,20 @@ impl Substrings {
         Piece(self.before[start as usize] + (span.len - seen - 1))
     }
 
+    /// The [`piece`](Self::piece) of each span. They climb the forest side by side, so that their
+    /// look-ups overlap.
+    pub fn pieces(&self, spans: &[Span]) -> Vec<Piece> {
+        let mut spans = spans.to_vec();
+        for _ in 0..3 {
+            for span in &mut spans {
+                let link = self.forest.link(span.start);
+                let is_seen = span.len <= link.seen.into();
+                span.start = std::hint::select_unpredictable(is_seen, link.parent, span.start);
+            }
+        }
+        spans.into_iter().map(|span| self.piece(span)).collect()
+    }
+
     /// The pieces that are prefixes of a span, with their lengths, longest first.
     #[inline]
     pub fn prefixes(&self, mut span: Span) -> impl Iterator<Item = (u32, Piece)> {

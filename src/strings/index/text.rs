@@ -74,6 +74,7 @@ pub struct Text {
     vocabulary: IndexSet<Arc<str>, FxBuildHasher>,
     /// Each token's first position.
     debuts: Vec<u32>,
+    longest: u32,
 }
 
 impl Text {
@@ -97,6 +98,7 @@ impl Text {
             lengths: vec![1],
             vocabulary,
             debuts: Vec::new(),
+            longest: 0,
         };
         let mut spans = FxHashMap::with_capacity_and_hasher(samples.len(), FxBuildHasher);
         for bounds in ends.windows(2) {
@@ -123,6 +125,7 @@ impl Text {
             self.tokens.push(token);
         }
         self.tokens.push(GAP);
+        self.longest = self.longest.max(sample.len() as u32);
         Span::between(start, self.len() - 1)
     }
 
@@ -138,6 +141,11 @@ impl Text {
     #[inline]
     pub fn slice(&self, span: Span) -> &[Token] {
         &self.tokens[span.start as usize..span.end() as usize]
+    }
+
+    /// No sample has more substrings than this.
+    pub fn most_pieces(&self) -> u32 {
+        self.longest * (self.longest + 1) / 2
     }
 
     /// Where each sample stands.

@@ -2,8 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::memory::{Memory, State};
 use super::sentence::Sentence;
-use super::trie::{State, Trie};
 use crate::model::{Control, Piece, Result};
 use crate::strings::index::graph::{Class, Graph};
 use crate::strings::index::text::{Side, Span};
@@ -124,28 +124,28 @@ impl Chart {
     }
 
     /// Adds all that follows by the remembered rules.
-    pub fn close(&mut self, graph: &Graph, trie: &Trie, control: &Control) -> Result<()> {
+    pub fn close(&mut self, graph: &Graph, memory: &Memory, control: &Control) -> Result<()> {
         loop {
             control.check()?;
             if let Some(&prefix) = self.prefixes.get(self.done.1) {
                 let number = self.done.1 as u32;
                 self.done.1 += 1;
                 let to = self.items[prefix.item as usize].to;
-                for &head in trie.heads(prefix.state) {
+                for head in memory.heads(prefix.state) {
                     let reason = Reason::Remembered(number);
                     self.add(graph.class_of(head), head, prefix.from, to, reason);
                 }
                 self.meeting[to as usize].1.push(number);
                 for nth in 0..self.meeting[to as usize].0.len() {
-                    self.extend(trie, number, self.meeting[to as usize].0[nth]);
+                    self.extend(memory, number, self.meeting[to as usize].0[nth]);
                 }
             } else if let Some(&Item { from, .. }) = self.items.get(self.done.0) {
                 let number = self.done.0 as u32;
                 self.done.0 += 1;
                 self.meeting[from as usize].0.push(number);
-                self.extend(trie, NONE, number);
+                self.extend(memory, NONE, number);
                 for nth in 0..self.meeting[from as usize].1.len() {
-                    self.extend(trie, self.meeting[from as usize].1[nth], number);
+                    self.extend(memory, self.meeting[from as usize].1[nth], number);
                 }
             } else {
                 return Ok(());
@@ -154,11 +154,11 @@ impl Chart {
     }
 
     #[inline]
-    fn extend(&mut self, trie: &Trie, shorter: u32, item: u32) {
+    fn extend(&mut self, memory: &Memory, shorter: u32, item: u32) {
         let next = &self.items[item as usize];
         let (state, from) = (self.prefixes.get(shorter as usize))
             .map_or((State::default(), next.from), |p| (p.state, p.from));
-        if let Some(state) = trie.next(state, next.class)
+        if let Some(state) = memory.next(state, next.class)
             && (shorter == NONE || self.known_prefixes.insert((state, from, next.to)))
         {
             self.prefixes.push(Prefix {

@@ -5,21 +5,23 @@
 //! the occurrences that they read. With no limit the search is exact, so one of them ends it.
 
 mod chart;
+mod memory;
 mod parity;
 mod proof;
 mod refutation;
 mod sentence;
 #[cfg(test)]
 mod tests;
-mod trie;
 mod walk;
 
+use smallvec::SmallVec;
+
 use self::chart::{Chart, Reason};
+use self::memory::Memory;
 use self::parity::Parities;
 use self::proof::{Outcome, Search};
 use self::refutation::Refuter;
-pub use self::sentence::Sentence;
-use self::trie::Trie;
+use self::sentence::Sentence;
 use super::graph::Graph;
 use super::raw::Excerpt;
 use super::text::{Span, Token};
@@ -32,26 +34,38 @@ const GROWTH: usize = 4;
 /// Decides membership, and remembers what made earlier decisions quick.
 #[derive(Default)]
 pub struct Membership {
-    trie: Trie,
+    memory: Memory,
     chart: Chart,
     parities: Parities,
 }
 
 impl Membership {
-    /// Forgets the remembered rules, which a smaller graph may not have.
-    pub fn forget(&mut self) {
-        self.trie = Trie::default();
+    /// To be called before the graph goes back to its first `read` samples.
+    pub fn roll_back(&mut self, read: usize) {
+        self.memory.roll_back(read as u32);
     }
 
-    pub fn decide(&mut self, sentence: &Sentence, control: &Control) -> Result<bool> {
-        let Some(item) = self.prove(sentence, control)? else {
+    /// Whether the grammar derives a sample of the text, which is not empty.
+    pub fn decide(&mut self, graph: &Graph, sample: Span, control: &Control) -> Result<bool> {
+        // A token that has not been read is alone in its class, and in no sentence of the memory.
+        let class = |&token| graph.class(graph.debut(token));
+        let classes: SmallVec<[_; 32]> = graph.text.slice(sample).iter().map(class).collect();
+        if self.memory.has_sentence(&classes) {
+            return Ok(true);
+        }
+        let Some(sentence) = Sentence::sample(graph, sample) else {
             return Ok(false);
         };
+        let Some(item) = self.prove(&sentence, control)? else {
+            return Ok(false);
+        };
+        let read = graph.read() as u32;
+        self.memory.add_sentence(&classes, read);
         for item in self.chart.proof(item) {
             if let Reason::Aligned(member, first) = item.reason {
                 let parts = self.chart.parts_of(member, first);
                 let body = parts.map(|part| self.chart.items[part.item as usize].class);
-                self.trie.add(item.member, body);
+                self.memory.add_rule(item.member, body, read);
             }
         }
         Ok(true)
@@ -59,7 +73,7 @@ impl Membership {
 
     /// The item of the chart that derives the whole sentence from the start, if there is one.
     fn prove(&mut self, sentence: &Sentence, control: &Control) -> Result<Option<u32>> {
-        let mut search = Search::new(sentence, &self.trie, &mut self.chart, control);
+        let mut search = Search::new(sentence, &self.memory, &mut self.chart, control);
         if let Some(item) = search.recall()? {
             return Ok(Some(item));
         }

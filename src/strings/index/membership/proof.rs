@@ -9,8 +9,8 @@
 //! shared part derives only its own tokens, and is found by looking them up.
 
 use super::chart::{Chart, Part, Reason};
+use super::memory::Memory;
 use super::sentence::{Claim, Sentence};
-use super::trie::Trie;
 use super::walk::{Reach, Walk};
 use crate::model::{Control, Result};
 use crate::strings::index::text::{Side, Span};
@@ -41,7 +41,7 @@ struct Effort {
 /// Searches for a derivation of one sentence.
 pub struct Search<'a> {
     sentence: &'a Sentence<'a>,
-    trie: &'a Trie,
+    memory: &'a Memory,
     control: &'a Control,
     chart: &'a mut Chart,
     efforts: Vec<Effort>,
@@ -54,14 +54,14 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     pub fn new(
         sentence: &'a Sentence<'a>,
-        trie: &'a Trie,
+        memory: &'a Memory,
         chart: &'a mut Chart,
         control: &'a Control,
     ) -> Self {
         chart.reset(sentence);
         Self {
             sentence,
-            trie,
+            memory,
             control,
             chart,
             efforts: Vec::new(),
@@ -74,7 +74,7 @@ impl<'a> Search<'a> {
     /// Applies the remembered rules, and returns the item that proves the sentence, if any.
     pub fn recall(&mut self) -> Result<Option<u32>> {
         let Sentence { graph, start, .. } = *self.sentence;
-        self.chart.close(graph, self.trie, self.control)?;
+        self.chart.close(graph, self.memory, self.control)?;
         Ok(self.chart.find(graph.class(start), 0, self.sentence.len()))
     }
 
@@ -132,7 +132,7 @@ impl<'a> Search<'a> {
     fn check(&mut self, Claim { member, from, to }: Claim) -> Result<()> {
         let graph = self.sentence.graph;
         let class = graph.class(member);
-        self.chart.close(graph, self.trie, self.control)?;
+        self.chart.close(graph, self.memory, self.control)?;
         if !class.is_shared() || self.chart.find(class, from, to).is_some() {
             return Ok(());
         }

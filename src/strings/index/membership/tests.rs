@@ -48,10 +48,10 @@ fn a_refutation_is_never_wrong_and_a_full_one_never_missed() {
 
 #[test]
 fn the_search_for_a_proof_is_exact() {
-    let (control, trie, mut chart) = (Control::default(), Trie::default(), Chart::default());
+    let (control, memory, mut chart) = (Control::default(), Memory::default(), Chart::default());
     on_random_strings(2, |index, string, is_derived| {
         if let Some(sentence) = Sentence::foreign(&index.graph, &index.split(string)) {
-            let mut search = Search::new(&sentence, &trie, &mut chart, &control);
+            let mut search = Search::new(&sentence, &memory, &mut chart, &control);
             let mut outcomes = (0..20).map(|step| search.run(&[], 1 << step).unwrap());
             let outcome = outcomes.find(|&outcome| outcome != Outcome::Undecided);
             assert_eq!(

@@ -9,7 +9,7 @@
 use std::hint::black_box;
 use std::ops::Range;
 
-use super::forest::{Forest, Link, Linker, Parting};
+use super::forest::{Forest, Linker, unlinked};
 use super::text::{GAP, Span, Text};
 use crate::model::{Control, Result};
 
@@ -18,28 +18,26 @@ pub struct Contexts(Forest);
 
 impl Contexts {
     pub fn new(text: &Text, control: &Control) -> Result<Self> {
-        let mut links = vec![Link::default(); text.len() as usize];
+        let mut links = unlinked(text);
         // What remains of each sample past a left side. Those with the same side are neighbours.
         let mut rests: Vec<Span> = text.originals().collect();
-        for sample in &rests {
-            for position in sample.start..sample.end() {
-                links[position as usize].len = (sample.end() - position) as u16;
-            }
-        }
         let (mut linker, mut keys) = (Linker::default(), Vec::new());
         let mut groups = Vec::from_iter(std::iter::once(0..rests.len()));
         while let Some(range) = groups.pop() {
             let group = &mut rests[range.clone()];
             let rest = |member: u32| group[member as usize];
-            linker.run(
-                0..group.len() as u32,
-                |member, other, known| part(text, rest(member), rest(other), known),
-                |child, parent, seen| {
+            // From the end. A hole keeps at least its first token.
+            let token = |member, depth| match depth < rest(member).len {
+                true => text.at(rest(member).end() - depth),
+                false => GAP,
+            };
+            linker.run(0..group.len() as u32, token, |found| {
+                for &(child, parent, seen) in found {
                     let link = &mut links[rest(child).start as usize];
                     (link.parent, link.seen) = (rest(parent).start, seen);
-                    control.check()
-                },
-            )?;
+                }
+                control.check()
+            })?;
 
             // Each next token makes a longer left side.
             keys.clear();
@@ -105,18 +103,4 @@ impl Contexts {
         let len = u32::from(self.0.link(start).len) - right;
         Span { start, len }
     }
-}
-
-/// Compares two rests from their ends. A hole keeps at least its first token.
-fn part(text: &Text, rest: Span, other: Span, mut common: u32) -> Parting {
-    let token = |rest: Span, nth| match nth < rest.len {
-        true => text.at(rest.end() - nth),
-        false => GAP,
-    };
-    let mut next = token(rest, common);
-    while next != GAP && next == token(other, common) {
-        common += 1;
-        next = token(rest, common);
-    }
-    Parting { common, next }
 }

@@ -13,7 +13,7 @@ use std::collections::BinaryHeap;
 use std::ops::{ControlFlow, Range};
 use std::sync::OnceLock;
 
-use super::text::{GAP, Token};
+use super::text::{GAP, Text, Token};
 use crate::grammar::Lists;
 use crate::model::Result;
 
@@ -26,6 +26,17 @@ pub struct Link {
     pub seen: u16,
     /// The string's length.
     pub len: u16,
+}
+
+/// A string for each position of a text, as long as the rest of its sample, with no parent yet.
+pub fn unlinked(text: &Text) -> Vec<Link> {
+    let mut links = vec![Link::default(); text.len() as usize];
+    for sample in text.originals() {
+        for position in sample.start..sample.end() {
+            links[position as usize].len = (sample.end() - position) as u16;
+        }
+    }
+    links
 }
 
 /// The links of strings that are numbered by age.
@@ -121,11 +132,8 @@ impl Forest {
     }
 }
 
-/// Where a string parts from another: after `common` tokens, with `next`, or [`GAP`] at its end.
-pub struct Parting {
-    pub common: u32,
-    pub next: Token,
-}
+/// A string, its parent, and the number of prefixes that it has from there.
+pub type Adoption = (u32, u32, u16);
 
 /// Finds the parents among strings that begin alike.
 ///
@@ -134,44 +142,57 @@ pub struct Parting {
 /// once and in order, and no table is needed.
 #[derive(Default)]
 pub struct Linker {
-    /// A string in the low 26 bits, under its parting.
+    /// The number of tokens in common, the next token and the string, in 12, 26 and 26 bits.
     keys: Vec<u64>,
     problems: Vec<(Range<usize>, u32)>,
+    found: Vec<Adoption>,
 }
 
 impl Linker {
-    /// Links `strings`, which are in order of age and share their first token. `part(string,
-    /// other, known)` compares two that share `known` tokens. `link(child, parent, seen)` is
-    /// called for all but the first.
+    /// Links `strings`, which are in order of age and share their first token. `token` gives a
+    /// string's token at some depth, or [`GAP`] at its end. `adopt` gets all strings but the first.
+    ///
+    /// Tokens are read and links are given in batches, so that their cache misses overlap.
     pub fn run(
         &mut self,
         strings: impl Iterator<Item = u32>,
-        part: impl Fn(u32, u32, u32) -> Parting,
-        mut link: impl FnMut(u32, u32, u16) -> Result<()>,
+        token: impl Fn(u32, u32) -> Token,
+        mut adopt: impl FnMut(&[Adoption]) -> Result<()>,
     ) -> Result<()> {
-        let string = |key: u64| key as u32 & GAP;
+        let low = |bits: u64| bits as u32 & GAP;
+        let key = |common: u32, string: u32| {
+            u64::from(common) << 52 | u64::from(token(string, common)) << 26 | u64::from(string)
+        };
         self.keys.clear();
         self.keys.extend(strings.map(u64::from));
         self.problems.push((0..self.keys.len(), 1));
         while let Some((range, known)) = self.problems.pop() {
-            let Some((oldest, others)) = self.keys[range.clone()].split_first_mut() else {
+            let Some((&mut oldest, others)) = self.keys[range.clone()].split_first_mut() else {
                 continue;
             };
-            for key in others.iter_mut() {
-                let Parting { common, next } = part(string(*key), string(*oldest), known);
-                *key = u64::from(common) << 52 | u64::from(next) << 26 | u64::from(string(*key));
+            (others.iter_mut()).for_each(|other| *other = key(known, low(*other)));
+            for other in others.iter_mut() {
+                let (string, mut common, mut next) = (low(*other), known, low(*other >> 26));
+                while next != GAP && next == token(low(oldest), common) {
+                    common += 1;
+                    next = token(string, common);
+                }
+                *other = key(common, string);
             }
             others.sort_unstable();
             let mut start = range.start + 1;
-            let alike = |a: &u64, b: &u64| a >> 26 == b >> 26 && string(a >> 26) != GAP;
-            for group in others.chunk_by(alike) {
+            for group in others.chunk_by(|a, b| a >> 26 == b >> 26 && low(a >> 26) != GAP) {
                 let common = (group[0] >> 52) as u16;
-                link(string(group[0]), string(*oldest), common)?;
+                self.found.push((low(group[0]), low(oldest), common));
                 if group.len() > 1 {
                     let range = start..start + group.len();
                     self.problems.push((range, u32::from(common) + 1));
                 }
                 start += group.len();
+            }
+            if self.found.len() >= 64 || self.problems.is_empty() {
+                adopt(&self.found)?;
+                self.found.clear();
             }
         }
         Ok(())

@@ -140,6 +140,7 @@ impl Graph {
     ///
     /// In a large text nearly every look-up misses the cache. So each kind is done for a batch of
     /// positions at once, where the look-ups are independent and the processor overlaps them.
+    /// The reads in `black_box` only fetch what the joins will need.
     fn merge_up_to(&mut self, read: usize, control: &Control) -> Result<()> {
         let (mut sample, end) = (self.read, self.text.length_after(read));
         let mut holes = Vec::new();
@@ -154,6 +155,7 @@ impl Graph {
                     .filter_map(|&p| self.components.label(p))
                     .max(),
             );
+            black_box(holes.iter().map(|pair| self.text.at(pair[0].start)).max());
             for (&holes, pieces) in holes.iter().zip(pieces.chunks_exact(2)) {
                 while self.text.length_after(sample + 1) <= holes[1].start {
                     sample += 1;

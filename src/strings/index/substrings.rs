@@ -5,7 +5,7 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::forest::{Forest, Link, Linker, Parting};
+use super::forest::{Adoption, Forest, Link, Linker, unlinked};
 use super::limits;
 use super::text::{GAP, Span, Text, Token};
 use crate::grammar::Lists;
@@ -152,20 +152,7 @@ impl Substrings {
 }
 
 fn link_positions(text: &Text, control: &Control) -> Result<Vec<Link>> {
-    let mut links = vec![Link::default(); text.len() as usize];
-    for sample in text.originals() {
-        for position in sample.start..sample.end() {
-            links[position as usize].len = (sample.end() - position) as u16;
-        }
-    }
-    let part = |position: u32, other: u32, mut common: u32| {
-        let mut next = text.at(position + common);
-        while next != GAP && next == text.at(other + common) {
-            common += 1;
-            next = text.at(position + common);
-        }
-        Parting { common, next }
-    };
+    let mut links = unlinked(text);
     let tokens = (0..text.len()).map(|position| (text.at(position), position));
     let tokens = tokens
         .filter(|&(token, _)| token != GAP)
@@ -174,20 +161,26 @@ fn link_positions(text: &Text, control: &Control) -> Result<Vec<Link>> {
     let by_token = Lists::group(text.debuts().len(), tokens);
     let (mut linker, mut count, mut done) = (Linker::default(), 0, 0);
     // The count is checked as it grows, so that far too many substrings are refused early.
-    let mut link = |position: u32, parent: u32, seen: u16| {
-        let link = &mut links[position as usize];
-        (link.parent, link.seen) = (parent, seen);
-        count += u64::from(link.len - seen);
+    let mut adopt = |found: &[Adoption]| {
+        for &(position, parent, seen) in found {
+            let link = &mut links[position as usize];
+            (link.parent, link.seen) = (parent, seen);
+            count += u64::from(link.len - seen);
+        }
         if count > limits::SUBSTRINGS {
             return Err(limits::too_many_substrings());
         }
-        done += 1;
+        done += found.len();
         control.reach(done)
     };
-    for token in 0..text.debuts().len() as Token {
-        let positions = &by_token[token];
-        link(positions[0], 0, 0)?;
-        linker.run(positions.iter().copied(), part, &mut link)?;
+    for (token, &debut) in (0..).zip(text.debuts()) {
+        adopt(&[(debut, 0, 0)])?;
+        let positions = by_token[token].iter().copied();
+        linker.run(
+            positions,
+            |position, depth| text.at(position + depth),
+            &mut adopt,
+        )?;
     }
     Ok(links)
 }

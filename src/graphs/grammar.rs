@@ -1,5 +1,8 @@
 //! Regular formal graph systems, which are hyperedge replacement grammars.
 
+use itertools::Itertools;
+
+use super::graph::component_count;
 use super::{Edge, Graph, GraphParser, Label, generate, text};
 use crate::grammar::{Body, Language, Nonterminal, Rules, Sampling};
 use crate::model::{Control, Result};
@@ -85,6 +88,17 @@ impl GraphBody {
     /// Ports and new vertices together.
     pub fn vertex_count(&self) -> usize {
         self.rank + self.labels.len()
+    }
+
+    /// Whether it is in one part, if each call is. A call with no ports is a part of its own.
+    pub(super) fn is_connected(&self) -> bool {
+        let edges = self.edges.iter().map(|edge| (edge.from, edge.to));
+        let calls = self
+            .calls
+            .iter()
+            .flat_map(|call| call.arguments.iter().copied().tuple_windows());
+        let apart = self.calls.iter().filter(|call| call.arguments.is_empty());
+        component_count(self.vertex_count(), edges.chain(calls)) + apart.count() <= 1
     }
 }
 

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::unionfind::UnionFind;
 
 use super::{Cut, GraphKey};
 use crate::model::Sample;
@@ -77,6 +78,15 @@ impl Graph {
             label: edge.weight.clone(),
         })
     }
+}
+
+/// The number of components when these pairs of vertices are joined.
+pub(super) fn component_count(
+    vertices: usize,
+    pairs: impl Iterator<Item = (usize, usize)>,
+) -> usize {
+    let mut components = UnionFind::new(vertices);
+    vertices - pairs.filter(|&(a, b)| components.union(a, b)).count()
 }
 
 impl Sample for Graph {

@@ -87,7 +87,7 @@ impl GraphBody {
         vertices.partition(|&vertex| attachments[*vertex] > uses(vertex))
     }
 
-    /// The two calls that together need the fewest ports.
+    /// The two calls that together need the fewest ports; equal ones, if there is a choice.
     fn closest_calls(&self, attachments: &[usize]) -> [usize; 2] {
         let mut calls_at = vec![Vec::new(); self.vertex_count()];
         for (nth, call) in self.calls.iter().enumerate() {
@@ -100,7 +100,12 @@ impl GraphBody {
             .flat_map(|calls| calls.iter().take(NEIGHBOURS).tuple_combinations());
         let pairs = sharing.map(|(&first, &second)| [first, second]);
         pairs
-            .min_by_key(|&pair| self.divide(pair, attachments).0.len())
+            .min_by_key(|&pair| {
+                (
+                    self.divide(pair, attachments).0.len(),
+                    self.calls[pair[0]] != self.calls[pair[1]],
+                )
+            })
             .unwrap_or([0, 1])
     }
 

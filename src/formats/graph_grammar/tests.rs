@@ -176,12 +176,19 @@ fn a_no_says_why() {
         ("a -- b -- a", "no rule fits any part of the graph"),
         (
             "a -- b -- c -- a; x -- y -- z -- x",
-            "the largest part that fits is S, with 3 of the 6 edges; no rule completes it",
+            "the graph has 2 components, and the grammar's graphs are connected",
         ),
     ];
     for (graph, reason) in cases {
         assert_eq!(analyse(CYCLES, graph), Analysis::Rejected(reason.into()));
     }
+    let pairs = "S -> { P(a) }  P(a) -> { } | { a -> b -> c; P(c) }";
+    let reason =
+        "the largest part that fits is P at vertex 1, with 2 of the 3 edges; no rule completes it";
+    assert_eq!(
+        analyse(pairs, "a -> b -> c -> d"),
+        Analysis::Rejected(reason.into())
+    );
 }
 
 #[test]

@@ -37,19 +37,22 @@ impl FragmentKey {
     pub fn fragment(&self) -> Fragment {
         let mut numbers = self.numbers();
         let (head, size) = numbers.next_tuple().unwrap_or_default();
-        Fragment {
+        let mut fragment = Fragment {
             directed: head % 2 == 1,
             rank: head as usize / 2,
-            labels: numbers.by_ref().take(size as usize).map(LabelId).collect(),
-            links: numbers
-                .tuples()
-                .map(|(from, to, label)| Link {
-                    from,
-                    to,
-                    label: LabelId(label),
-                })
-                .collect(),
-        }
+            labels: Vec::with_capacity(size as usize),
+            links: Vec::with_capacity(self.0.len() / 3),
+        };
+        fragment
+            .labels
+            .extend(numbers.by_ref().take(size as usize).map(LabelId));
+        let link = |(from, to, label)| Link {
+            from,
+            to,
+            label: LabelId(label),
+        };
+        fragment.links.extend(numbers.tuples().map(link));
+        fragment
     }
 
     /// Seven bits to a byte, low bits first; the eighth says that more follow.

@@ -2,8 +2,8 @@
 
 use std::cmp::Reverse;
 
-use crate::graphs::Fragment;
-use crate::graphs::adjacency::Adjacency;
+use crate::graphs::adjacency::{Adjacency, Way};
+use crate::graphs::{Fragment, LabelId};
 
 /// The vertices in a row, cut into cells. A cell is known by the position where it starts.
 #[derive(Clone, Debug)]
@@ -16,6 +16,8 @@ pub(super) struct Partition {
     cell_count: usize,
     /// Cells whose neighbours have yet to be told apart from other vertices.
     pending: Vec<u32>,
+    /// Room for `refine` to work in, kept to save allocating it each time.
+    scratch: (Vec<Neighbour>, Vec<Hit>),
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,8 +32,11 @@ struct Cell {
     pending: bool,
 }
 
+/// A kind of edge from the splitting cell, and the vertex that it leads to.
+type Neighbour = ((LabelId, Way), u32);
+
 /// A vertex with `count` edges of some kind to the splitting cell.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Hit {
     cell: u32,
     count: u32,
@@ -55,6 +60,7 @@ impl Partition {
             cells: vec![Cell::default(); size],
             cell_count: 0,
             pending: Vec::with_capacity(size),
+            scratch: (Vec::with_capacity(size), Vec::with_capacity(size)),
         };
         let mut position = 0;
         for alike in order.chunk_by(|a, b| colour(a) == colour(b)) {
@@ -130,7 +136,7 @@ impl Partition {
 
     /// Splits cells until the vertices of each have like edges to every cell.
     fn refine(&mut self, adjacency: &Adjacency) {
-        let (mut neighbours, mut hits) = (Vec::new(), Vec::new());
+        let (mut neighbours, mut hits) = std::mem::take(&mut self.scratch);
         while !self.is_discrete()
             && let Some(splitter) = self.pending.pop()
         {
@@ -159,6 +165,7 @@ impl Partition {
                 }
             }
         }
+        self.scratch = (neighbours, hits);
     }
 
     /// Moves these vertices of one cell to its end, into a new cell for each count.

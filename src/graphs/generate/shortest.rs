@@ -139,7 +139,15 @@ impl<'a> Table<'a> {
             shares: [first, rest - first],
             done: [0, 0],
         };
-        firsts.into_iter().map(task).collect()
+        // Two equal calls can trade their pieces.
+        let is_mirror = |first: &usize| {
+            rule.calls.len() == 2 && rule.calls[0] == rule.calls[1] && 2 * first > rest
+        };
+        firsts
+            .into_iter()
+            .filter(|first| !is_mirror(first))
+            .map(task)
+            .collect()
     }
 
     /// The number of ways to fill a call. One that the rule lacks is filled in one way.

@@ -23,6 +23,7 @@ use plan::{Operand, Plan};
 use tables::Tables;
 
 use super::adjacency::Adjacency;
+use super::graph::component_count;
 use super::{Fragment, Graph, GraphGrammar, LabelId, quoted};
 use crate::grammar::{Analysis, Parser};
 use crate::model::{Control, Error, Result};
@@ -34,6 +35,8 @@ const COUNTING_TRIES: usize = 500_000;
 #[derive(Debug)]
 pub struct GraphParser {
     directed: bool,
+    /// Whether every body is connected, and so every member.
+    connected: bool,
     names: Vec<String>,
     edge_labels: FxHashSet<LabelId>,
     /// `None` for the empty language; an error is the message of a limit.
@@ -67,6 +70,7 @@ impl GraphParser {
         });
         Self {
             directed: grammar.directed,
+            connected: rules.iter().all(|(_, body)| body.is_connected()),
             names: rules
                 .nonterminals()
                 .map(|head| rules.name(head).to_owned())
@@ -76,7 +80,7 @@ impl GraphParser {
         }
     }
 
-    /// The graph made ready, or why one of its vertices or edges already rules it out.
+    /// The graph made ready, or what rules it out at a glance.
     fn screen(&self, sample: &Graph) -> Result<Result<Input<'_>, String>> {
         let Some(tables) = self
             .tables
@@ -92,10 +96,10 @@ impl GraphParser {
             graph,
             adjacency,
         };
-        if let Some(reason) = self
+        let oddity = self
             .odd_edge(sample, &input)
-            .or_else(|| odd_vertex(sample, &input))
-        {
+            .or_else(|| odd_vertex(sample, &input));
+        if let Some(reason) = oddity.or_else(|| self.odd_components(&input.graph)) {
             return Ok(Err(reason));
         }
         if sample.vertex_count() > MOST_VERTICES {
@@ -128,6 +132,16 @@ impl GraphParser {
             "no rule makes {}, as between vertices {from} and {to}",
             labelled("an edge", &edge.label)
         ))
+    }
+
+    fn odd_components(&self, graph: &Fragment) -> Option<String> {
+        let edges = graph.links.iter().map(|link| link.ends().into());
+        let count = self
+            .connected
+            .then(|| component_count(graph.labels.len(), edges))?;
+        (count > 1).then(|| {
+            format!("the graph has {count} components, and the grammar's graphs are connected")
+        })
     }
 
     /// Names the largest part that a nonterminal derives.

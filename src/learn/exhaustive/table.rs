@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::at_most;
 use super::examiner::{Examiner, Foresight};
@@ -167,7 +167,9 @@ impl Table {
         })
     }
 
-    /// Adds a sample's pieces to K, and the port alone.
+    /// Adds a sample's pieces to K, also with further ports that they do not touch, down to ports
+    /// alone. Rules can make such pieces, so conditions must test them: without two ports alone,
+    /// ladders come to include a single rung.
     pub(super) fn add_pieces(
         &mut self,
         index: usize,
@@ -176,12 +178,25 @@ impl Table {
         control: &Control,
     ) -> Result<()> {
         let mut add = adder(&mut self.pieces, index, sample);
-        [sample.clone(), Fragment::ports(sample.directed, 1)]
-            .into_iter()
-            .try_for_each(&mut add)?;
-        sample.for_each_cut(rank, control, |cut| {
-            cut.numberings().try_for_each(|cut| add(sample.piece(&cut)))
-        })
+        add(sample.clone())?;
+        let mut add_padded = |cut: &Cut| {
+            let ends = cut.edges.iter().flat_map(|&edge| sample.links[edge].ends());
+            let inside: FxHashSet<usize> = ends.chain(cut.isolated.iter().copied()).collect();
+            let mut spare = (0..sample.labels.len()).filter(|vertex| !inside.contains(vertex));
+            let mut cut = cut.clone();
+            loop {
+                if cut != Cut::default() {
+                    cut.numberings()
+                        .try_for_each(|cut| add(sample.piece(&cut)))?;
+                }
+                match spare.next().filter(|_| cut.ports.len() < rank) {
+                    Some(port) => cut.ports.push(port),
+                    None => return Ok(()),
+                }
+            }
+        };
+        add_padded(&Cut::default())?;
+        sample.for_each_cut(rank, control, add_padded)
     }
 
     /// Gives each new row and column its cells, and then asks about the open ones.
@@ -253,6 +268,7 @@ impl Entry {
         match (edges, self.fragment.labels.len()) {
             (_, 0) => "empty".into(),
             (0, 1) => "a single vertex".into(),
+            (0, size) => format!("{size} vertices with no edge"),
             _ if edges == self.sample_edges => format!("all of sample {sample}"),
             _ => format!(
                 "{edges} of the {} edges of sample {sample}",

@@ -84,6 +84,17 @@ fn paths_do_not_include_a_lone_vertex() {
 }
 
 #[test]
+fn ladders_do_not_include_a_single_rung() {
+    let target = "S -> { a -- b -- d; a -- c; L(c, d) }  L(a, b) -> { a -- b } | { d -- b -- a -- c; L(c, d) }";
+    let samples = [
+        "0 -- 1 -- 2 -- 3 -- 0",
+        "0 -- 1 -- 2 -- 3 -- 4 -- 5 -- 0; 1 -- 4",
+        "0 -- 1 -- 2 -- 3 -- 4 -- 5 -- 6 -- 7 -- 0; 1 -- 6; 2 -- 5",
+    ];
+    assert_learns(target, &samples);
+}
+
+#[test]
 fn even_cycles() {
     let target =
         "S -> { a -- b; P(a, b) }  P(a, b) -> { a -- c -- d -- b } | { a -- c -- d; P(d, b) }";

@@ -10,6 +10,7 @@ mod fragment;
 mod generate;
 mod grammar;
 mod graph;
+mod growth;
 mod index;
 pub(crate) mod joint;
 mod normal_form;

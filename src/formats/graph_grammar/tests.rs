@@ -210,6 +210,18 @@ fn derivations_are_counted_apart_from_symmetry() {
 }
 
 #[test]
+fn rules_that_add_nothing_are_simplified_away_and_do_not_stunt_random_graphs() {
+    let text =
+        "S -> { E(a, b); P(b) }  E(a, b) -> { a -- b } | { E(b, a) }  V(a) -> { } | { V(a); V(a) }
+                P(a) -> { V(a) } | { V(a); P(a) } | { E(a, b); P(b) }";
+    let (paths, control) = (read("g", text).unwrap(), Control::default());
+    let random = paths.generate(50, Sampling::Random(1), &control).unwrap();
+    assert!(random.iter().any(|path| path.edge_count() > 50));
+    let simple = "S -> { a -- b; P(b) }\nP(a) -> { }\nP(a) -> { a -- b; P(b) }";
+    assert_eq!(written(&paths.simplified(&control).unwrap()), simple);
+}
+
+#[test]
 fn the_alkanes_are_counted_as_in_oeis_a000602() {
     let text = "S -> { c [label=C]; B(c); B(c); B(c); B(c) }
                 B(a) -> { } | { c [label=C]; a -- c; B(c); B(c); B(c) }";

@@ -24,16 +24,20 @@ pub(super) fn generate(
     control: &Control,
 ) -> Result<Vec<Graph>> {
     let mut grammar = grammar.clone();
-    grammar.rules.prune();
+    grammar.drop_void_calls();
     if grammar.rules.is_empty() {
         return Ok(Vec::new());
     }
     control.begin("generating graphs", count);
     let mut alphabet = Alphabet::default();
     let mut members = match sampling {
-        Sampling::Random(seed) => {
-            random::draw(&Recipes::new(&grammar, &mut alphabet), count, seed, control)?
-        }
+        Sampling::Random(seed) => random::draw(
+            &Recipes::new(&grammar, &mut alphabet),
+            grammar.endless(),
+            count,
+            seed,
+            control,
+        )?,
         Sampling::Shortest => Members::default(),
     };
     // Random draws give up once they only repeat; what they missed is among the smallest.

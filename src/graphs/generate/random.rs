@@ -27,6 +27,7 @@ struct Choice<'a> {
 struct Sampler<'a> {
     /// By nonterminal, cheapest first.
     choices: Vec<Vec<Choice<'a>>>,
+    /// By nonterminal, whether it can grow without end.
     endless: Vec<bool>,
     directed: bool,
     rng: Rng,
@@ -35,11 +36,12 @@ struct Sampler<'a> {
 /// Up to `count` members: fewer if draws keep repeating.
 pub(super) fn draw(
     recipes: &Recipes,
+    endless: Vec<bool>,
     count: usize,
     seed: u64,
     control: &Control,
 ) -> Result<Members> {
-    let mut sampler = Sampler::new(recipes, seed, control)?;
+    let mut sampler = Sampler::new(recipes, endless, seed, control)?;
     let extras = sampler.choices.iter().flatten().map(|choice| choice.extra);
     let narrowest = WINDOW + 2 * extras.max().unwrap_or(0).min(LARGEST_RULE);
     let (mut window, mut repeats) = (narrowest, 0);
@@ -63,29 +65,9 @@ fn cost(rule: &Recipe) -> usize {
     1 + rule.skeleton.labels.len() - rule.skeleton.rank + rule.skeleton.links.len()
 }
 
-/// By nonterminal, whether it has derivations of every depth.
-fn endless(recipes: &Recipes) -> Vec<bool> {
-    let mut open_calls = vec![0; recipes.nonterminals];
-    let mut callers = vec![Vec::new(); recipes.nonterminals];
-    for rule in &recipes.rules {
-        open_calls[rule.head] += rule.calls.len();
-        rule.callees()
-            .for_each(|callee| callers[callee].push(rule.head));
-    }
-    let mut finite =
-        Vec::from_iter((0..recipes.nonterminals).filter(|&head| open_calls[head] == 0));
-    while let Some(callee) = finite.pop() {
-        for &caller in &callers[callee] {
-            open_calls[caller] -= 1;
-            finite.extend((open_calls[caller] == 0).then_some(caller));
-        }
-    }
-    open_calls.into_iter().map(|calls| calls > 0).collect()
-}
-
 impl<'a> Sampler<'a> {
-    fn new(recipes: &'a Recipes, seed: u64, control: &Control) -> Result<Self> {
-        let (least, endless) = (recipes.least(cost, control)?, endless(recipes));
+    fn new(recipes: &'a Recipes, endless: Vec<bool>, seed: u64, control: &Control) -> Result<Self> {
+        let least = recipes.least(cost, control)?;
         check_size(least[0] / 2)?;
         let mut choices = Vec::from_iter((0..recipes.nonterminals).map(|_| Vec::new()));
         for rule in &recipes.rules {

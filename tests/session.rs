@@ -218,6 +218,10 @@ fn a_mistake_is_one_plain_message() {
     );
     desk.fails("subgram learn pairs.txt --stats ./pairs.txt", &["an input"]);
     desk.fails("subgram learn pairs.txt -o pairs.cfg", &["--force"]);
+    desk.fails(
+        "subgram learn pairs.txt --learner exhaustive",
+        &["for graphs"],
+    );
     desk.fails("subgram score pairs.cfg", &["--reference"]);
     assert!(!desk.run("subgram generate escape.cfg").err.contains('\x1b'));
     desk.ok("subgram learn pairs.txt -o pairs.cfg --force");

@@ -1,6 +1,5 @@
 //! `subgram completions` and `subgram manual`, both made from the definitions of the options.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::{Args, CommandFactory};
@@ -48,14 +47,10 @@ pub struct Manual {
 impl Manual {
     pub fn run(&self) -> Result<()> {
         let Some(folder) = &self.into else {
-            return print(|out| render(out).map_err(failed));
+            return print(|out| Man::new(Cli::command()).render(out).map_err(failed));
         };
         std::fs::create_dir_all(folder)
             .and_then(|()| clap_mangen::generate_to(Cli::command(), folder))
             .map_err(Error::io(folder))
     }
-}
-
-fn render(out: &mut dyn Write) -> io::Result<()> {
-    Man::new(Cli::command()).render(out)
 }

@@ -40,18 +40,14 @@ pub fn failed(error: impl Into<io::Error>) -> Error {
     Error::io(Path::new("standard output"))(error.into())
 }
 
-/// Whether some reader of lines would break the text in two.
-pub fn has_line_break(text: &str) -> bool {
-    text.contains(is_line_break)
-}
-
+/// Whether some reader of lines would break a text in two here.
 fn is_line_break(c: char) -> bool {
     matches!(c, '\n'..='\r' | '\x1c'..='\x1e' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }
 
 /// The text itself if it is one line, and else as a JSON string.
 pub fn one_line(text: &str) -> Cow<'_, str> {
-    if has_line_break(text) {
+    if text.contains(is_line_break) {
         json_line(text).into()
     } else {
         text.into()

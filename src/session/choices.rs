@@ -9,14 +9,20 @@ use crate::strings::Tokens;
 
 /// The settings that a user asked for. `None` leaves a setting as it is.
 #[derive(Clone, Debug, Default)]
-#[allow(missing_docs)]
 pub struct Choices {
+    /// For [`Settings::learner`].
     pub learner: Option<Algorithm>,
+    /// For [`Settings::tokens`].
     pub tokens: Option<Tokens>,
+    /// For [`Settings::batch`].
     pub batch: Option<bool>,
+    /// For [`Settings::rank`].
     pub rank: Option<usize>,
+    /// For [`Settings::degree`].
     pub degree: Option<usize>,
+    /// For [`Settings::order`].
     pub order: Option<Order>,
+    /// For [`Settings::seed`].
     pub seed: Option<u64>,
 }
 

@@ -179,8 +179,11 @@ fn a_mutated_journal_opens_or_is_refused_untouched() {
                 while session.undo().unwrap().is_some() && rng.bool() {}
                 session.redo().unwrap();
                 session.run().contradictions(&control).unwrap();
-                let outcome = session.run().learn(None, &mut (), &control);
-                let _ = outcome.and_then(|mut outcome| outcome.grammar(Form::Readable, &control));
+                // Learning takes far longer than opening, so only a few mutants go that far.
+                if opened % 16 == 0 {
+                    let outcome = session.run().learn(None, &mut (), &control);
+                    let _ = outcome.and_then(|mut done| done.grammar(Form::Readable, &control));
+                }
             }),
             Err(error) => assert!(matches!(error, Error::Input { .. }), "{seed}: {error}"),
         }

@@ -42,6 +42,9 @@ impl Kind for StringGrammar {
         settings: &Settings,
         _: &Control,
     ) -> Result<Vec<(usize, String)>> {
+        if settings.learner == Some(Algorithm::Exhaustive) {
+            return Err(for_graphs_only());
+        }
         let each = samples.chunks(1).enumerate();
         let refused = each.filter_map(|(at, one)| Some((at, first_excess(one, tokens(settings))?)));
         Ok(refused.map(|(at, excess)| (at, excess.cause)).collect())
@@ -55,9 +58,7 @@ impl Kind for StringGrammar {
         match settings.learner {
             None | Some(Algorithm::Substitution) => substitution(evidence, settings, control),
             Some(Algorithm::Guided) => Ok(Box::new(GuidedStrings::new(evidence, settings)?)),
-            Some(Algorithm::Exhaustive) => Err(Error::Settings(
-                "the exhaustive learner is for graphs: for strings choose --learner guided".into(),
-            )),
+            Some(Algorithm::Exhaustive) => Err(for_graphs_only()),
         }
     }
 
@@ -91,6 +92,12 @@ impl Kind for StringGrammar {
             AnyGrammar::Graphs(_) => None,
         }
     }
+}
+
+fn for_graphs_only() -> Error {
+    Error::Settings(
+        "the exhaustive learner is for graphs: for strings choose --learner guided".into(),
+    )
 }
 
 fn tokens(settings: &Settings) -> Tokens {

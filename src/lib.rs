@@ -1,4 +1,14 @@
 //! Learns grammars of strings and of graphs from examples.
+//!
+//! | To | Start at |
+//! |---|---|
+//! | Learn, with or without an oracle, and list components | [`session`], which has examples |
+//! | Parse and generate with a grammar | [`grammar::Language`] |
+//! | Read samples | [`formats::samples`] |
+//! | Read, write and export grammars | [`formats::grammars`] |
+//! | Cancel long work, or watch its progress | [`Control`] |
+
+#![forbid(unsafe_code)]
 
 // Imports run one way: each module uses only those declared above it.
 pub mod model;

@@ -14,7 +14,9 @@ use crate::tui::widgets::text::{self, Row, count, grouped, span};
 
 impl<L: Drawn> Explorer<L> {
     pub(super) fn draw_picture(&mut self, panel: &mut Panel, state: &mut PaneState) {
-        if self.focused() == Pane::Samples && !L::IS_TEXT {
+        if matches!(self.selected, Selected::Answer(_))
+            || self.focused() == Pane::Samples && !L::IS_TEXT
+        {
             return self.draw_specimen(panel, state);
         }
         let Some((component, name)) = self.topics.component.clone() else {

@@ -146,6 +146,7 @@ impl<L: Drawn> Explorer<L> {
             self.topics.caption = Some(format!(
                 "{who} said {said} to this. u withdraws that answer."
             ));
+            self.topics.specimen = Some(answer.sample.clone());
             self.selected = Selected::Answer(answer.sample.clone());
         }
     }

@@ -8,7 +8,7 @@ use super::exchange::{Exchange, exchanges, rewirings};
 use super::inquiry::Inquiry;
 use super::likeness::{Likeness, Oddity};
 use super::parse::{PATIENCE, Parser};
-use super::shape::Shape;
+use super::shape::{Item, Shape};
 use super::store::Id;
 use crate::model::{Control, Result};
 
@@ -46,6 +46,7 @@ pub fn gaps(
     let (ranks, habits) = (0..inquiry.least_rank.max(2) + 1, &inquiry.habits);
     let keep = |shape: &Shape| {
         shape.size() <= largest
+            && (habits.has_lone_vertex() || shape.items.iter().any(Item::is_edge))
             && habits.nearly_allow(shape, habits.degree())
             && inquiry.spelling.is_proper(shape)
     };
@@ -75,10 +76,12 @@ pub fn gaps(
     let gaps = open.map(|(graph, exchange)| {
         let shape = &inquiry.store[graph];
         let (oddity, faults) = likeness.compare(shape);
-        let strangeness = if oddity == Oddity::Slight {
-            faults.len() / 2
-        } else {
-            4 * faults.len()
+        let strangeness = match oddity {
+            Oddity::Slight => faults.len() / 2,
+            // A new star is likelier than a new bond or structure.
+            Oddity::Feature if inquiry.habits.allow(shape) => 12 * faults.len(),
+            Oddity::Feature => 8 * faults.len(),
+            Oddity::Count => 4 * faults.len(),
         };
         let doubt = shape.size() + strangeness;
         Gap {

@@ -69,6 +69,23 @@ pub fn stars(shape: &Shape, detail: Detail) -> Table<Star> {
     stars
 }
 
+/// A star that no member has.
+pub struct NewStar {
+    pub star: Star,
+    /// Whether it is a known star with one more edge.
+    pub extends: bool,
+    /// The pairs of its items that meet at no vertex of a member.
+    pub new_pairs: Vec<Star>,
+}
+
+impl NewStar {
+    /// Whether a refusal of this star makes the other unlikely too.
+    pub fn speaks_against(&self, other: &Self) -> bool {
+        let shares = |pair| other.new_pairs.contains(pair);
+        self.star == other.star || !self.new_pairs.is_empty() && self.new_pairs.iter().all(shares)
+    }
+}
+
 /// All that the habits need to know of a fragment to judge a graph that holds it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Boundary {
@@ -117,6 +134,10 @@ impl Habits {
         self.stars.len()
     }
 
+    pub fn has_lone_vertex(&self) -> bool {
+        self.stars.iter().any(|star| star.degree == 0)
+    }
+
     pub fn is_acyclic(&self) -> bool {
         self.acyclic
     }
@@ -129,20 +150,31 @@ impl Habits {
         self.stars.contains(star)
     }
 
-    /// The shape's first star that no member has, and whether it is a known one with one more edge.
-    pub fn new_star(&self, shape: &Shape) -> Option<(Star, bool)> {
+    /// The shape's first star that no member has.
+    pub fn new_star(&self, shape: &Shape) -> Option<NewStar> {
         let (vertex, star) = stars(shape, self.detail)
             .into_iter()
             .find_position(|star| !self.knows(star))?;
-        let edges = shape.items.iter().filter(|item| item.is_edge());
-        let mut ends = edges.flat_map(|edge| {
-            let here = edge.ends().iter().positions(|&end| end as usize == vertex);
-            here.map(|nth| Star::of(edge, nth, self.detail))
-        });
-        Some((
+        let rays = rays(shape, vertex as Vertex, self.detail).collect_vec();
+        let extends =
+            |ray: &Star| ray.tags == 0 && self.stars.iter().any(|known| known.plus(*ray) == star);
+        let pairs = rays
+            .iter()
+            .tuple_combinations()
+            .map(|(one, other)| one.plus(*other));
+        let new_pairs = pairs.filter(|pair| !self.is_part(pair)).unique().collect();
+        Some(NewStar {
             star,
-            ends.any(|end| self.stars.iter().any(|known| known.plus(end) == star)),
-        ))
+            extends: rays.iter().any(extends),
+            new_pairs,
+        })
+    }
+
+    fn is_part(&self, star: &Star) -> bool {
+        match &self.parts {
+            Some(parts) => parts.contains(star),
+            None => star.degree <= self.degree && star.tags <= 1,
+        }
     }
 
     /// Gives up the habits that a new member breaks.
@@ -172,13 +204,9 @@ impl Habits {
 
     /// Whether the shape keeps the habits, or may once its holes and ports are glued.
     pub fn allow(&self, shape: &Shape) -> bool {
-        let is_part = |star: &Star| match &self.parts {
-            Some(parts) => parts.contains(star),
-            None => star.degree <= self.degree && star.tags <= 1,
-        };
         let fits = |(star, open)| {
             if open {
-                is_part(&star)
+                self.is_part(&star)
             } else {
                 self.knows(&star)
             }
@@ -231,20 +259,20 @@ fn stars_and_openness(shape: &Shape, detail: Detail) -> impl Iterator<Item = (St
     stars(shape, detail).into_iter().zip(open)
 }
 
+/// What each item at a vertex adds to its star.
+fn rays(shape: &Shape, vertex: Vertex, detail: Detail) -> impl Iterator<Item = Star> {
+    shape.items.iter().flat_map(move |item| {
+        let here = item.ends().iter().positions(move |&end| end == vertex);
+        here.map(move |nth| Star::of(item, nth, detail))
+    })
+}
+
 fn parts(shape: &Shape, vertex: Vertex, detail: Detail) -> Option<Vec<Star>> {
-    let mut parts = vec![Star::default()];
-    for item in &shape.items {
-        for nth in item.ends().iter().positions(|&end| end == vertex) {
-            let grown = parts
-                .iter()
-                .map(|part| part.plus(Star::of(item, nth, detail)));
-            parts = parts.iter().copied().chain(grown).unique().collect();
-            if parts.len() > MAX_PARTS {
-                return None;
-            }
-        }
-    }
-    Some(parts)
+    rays(shape, vertex, detail).try_fold(vec![Star::default()], |parts, ray| {
+        let grown = parts.iter().map(|part| part.plus(ray));
+        let parts = parts.iter().copied().chain(grown).unique().collect_vec();
+        (parts.len() <= MAX_PARTS).then_some(parts)
+    })
 }
 
 /// The ends of each edge, the lower first.

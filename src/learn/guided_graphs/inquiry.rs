@@ -27,8 +27,8 @@ const MAX_RETRIES: usize = 4;
 const CHECKING_WORK: usize = 150_000_000;
 
 /// This many drafts, at most this far from the least cost, are compared by their compiled length.
-const FINALISTS: usize = 5;
-const CLOSE: Cost = 4;
+const FINALISTS: usize = 8;
+const CLOSE: Cost = 5;
 /// That is done only for habits of this many stars, and with this many tries at compiling.
 const FEW_STARS: usize = 12;
 const QUICK_TRIES: usize = 3_000;
@@ -186,7 +186,8 @@ impl Inquiry {
         self.best = self.best.with([Rule::listing(&self.store, member)]);
     }
 
-    /// Of the few cheapest drafts, the one that is best once the habits are built in.
+    /// Of the few cheapest drafts, the one that reads best: few rules once the habits are built
+    /// in, and few ports.
     fn favourite(&mut self, control: &Control) -> Result<Draft> {
         let is_quick = self.habits.variety() <= FEW_STARS;
         let mut scored = Vec::new();
@@ -207,11 +208,15 @@ impl Inquiry {
                 .lengths
                 .get(&draft)
                 .map_or(0, |length| (*length).clamp(1, 256).pow(2).ilog2() as Cost);
-            scored.push((extra + length, draft));
+            let ranks = (0..draft.names()).map(|name| draft.rank(&self.store, name));
+            scored.push((
+                extra + length + 2 * Cost::from(ranks.max().unwrap_or(0)),
+                draft,
+            ));
         }
         Ok(scored
             .into_iter()
-            .min_by_key(|(score, _)| *score)
+            .min_by_key(|(score, draft)| (*score, *draft != self.best))
             .unwrap_or_default()
             .1)
     }

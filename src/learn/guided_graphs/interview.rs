@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
+use super::dispute::most_disputed;
 use super::draft::{Cost, Draft};
 use super::gaps::{Gap, gaps};
 use super::generate::Generator;
-use super::habits::Star;
+use super::habits::NewStar;
 use super::inquiry::{Inquiry, LARGE};
 use super::likeness::{Likeness, Oddity};
 use super::parse::{PATIENCE, Parser};
@@ -99,6 +100,7 @@ impl Interview {
         surprise
     }
 
+    /// The next question, or `None` if there is none worth asking about the best draft.
     pub fn next(&mut self, inquiry: &mut Inquiry, control: &Control) -> Result<Option<Probe>> {
         if self.asked.len() >= MAX_QUESTIONS
             || self.surprises() >= MAX_SURPRISES
@@ -223,85 +225,53 @@ impl Interview {
             control.check()?;
             graphs.extend(self.open_graphs(inquiry, rival, RIVAL_WIDTH));
         }
-        let graphs = graphs
-            .into_iter()
-            .unique()
-            .sorted_by_key(|&graph| inquiry.store[graph].size())
-            .take(120)
-            .collect_vec();
-        let store = &mut inquiry.store;
-        let mut verdicts = |draft| -> Result<_> {
-            let mut parser = Parser::new(store, draft, PATIENCE);
-            control.check()?;
-            let verdict = |&graph: &Id| {
-                let accepted = parser.accepts(store, graph);
-                (accepted || parser.is_sure()).then_some(accepted)
-            };
-            Ok(graphs.iter().map(verdict).collect_vec())
-        };
-        let expected = verdicts(&inquiry.best)?;
-        let opinions: Vec<_> = rivals
-            .iter()
-            .map(|(extra, rival)| Ok((*extra, verdicts(rival)?)))
-            .collect::<Result<_>>()?;
-        let mut dissent = vec![0; graphs.len()];
-        for (extra, opinion) in opinions.iter().unique_by(|(_, opinion)| opinion) {
-            for at in (0..graphs.len())
-                .filter(|&at| opinion[at].zip(expected[at]).is_some_and(|(a, b)| a != b))
-            {
-                dissent[at] += 100_000 / (4 + extra);
-            }
-        }
-        let worth = |&at: &usize| (dissent[at] / (2 + store[graphs[at]].size()), Reverse(at));
-        Ok((0..graphs.len())
-            .filter(|&at| dissent[at] > 0)
-            .max_by_key(worth)
-            .map(|at| graphs[at]))
+        most_disputed(&mut inquiry.store, &inquiry.best, &rivals, graphs, control)
     }
 
+    /// The smallest new graph of the best draft, unless a yes has supported that draft already.
     fn smallest(&mut self, inquiry: &mut Inquiry) -> Option<Id> {
-        let confirmed = self.streak().any(|asked| {
-            inquiry.members.contains(&asked.graph) || asked.purpose == Purpose::Smallest
-        });
+        let confirmed = self.confirmations(inquiry) + self.in_streak(Purpose::Smallest) > 0;
         (!confirmed).then(|| self.expected_graphs(inquiry).first().copied())?
     }
 
     /// The smallest graph that the best draft would make if one more star were allowed.
     fn new_star(&mut self, inquiry: &mut Inquiry, purpose: Purpose) -> Option<Id> {
         let degree = inquiry.habits.degree() + usize::from(purpose == Purpose::NewDegree);
-        let new_star = |inquiry: &Inquiry, graph: Id| {
-            let (star, extends) = inquiry.habits.new_star(&inquiry.store[graph])?;
-            (purpose == Purpose::NewStar || star.degree == degree && extends).then_some(star)
-        };
         // A refusal speaks against the star only while the draft makes the graph that had it.
         let best = inquiry.best.clone();
         let mut parser = Parser::new(&mut inquiry.store, &best, PATIENCE);
         let tried = self.asked.iter().filter(|asked| asked.purpose == purpose);
-        let (granted, refused): (Vec<&Asked>, Vec<_>) = tried.partition(|asked| asked.surprise);
-        let standing = refused
-            .iter()
-            .filter(|asked| parser.accepts(&mut inquiry.store, asked.graph))
-            .collect_vec();
-        let standing: FxHashSet<Star> = standing
-            .iter()
-            .filter_map(|asked| new_star(inquiry, asked.graph))
-            .collect();
-        let quota = if purpose == Purpose::NewStar {
-            4 + 2 * granted.len()
-        } else {
-            (inquiry.habits.variety() / 2).clamp(1, 4)
+        let (granted, mut refused): (Vec<&Asked>, Vec<_>) = tried.partition(|asked| asked.surprise);
+        let quota = match purpose {
+            Purpose::NewStar => 4 + 2 * granted.len(),
+            _ => (inquiry.habits.variety() / 2).clamp(1, 4),
         };
-        if degree > self.max_degree || standing.len() >= quota || refused.len() >= 3 * quota {
+        if degree > self.max_degree || refused.len() >= 3 * quota {
             return None;
         }
-        self.generate(inquiry, &best, WIDTH, Some(degree))
-            .into_iter()
-            .find(|&graph| {
-                self.is_open(inquiry, graph)
-                    && inquiry.spelling.is_proper(&inquiry.store[graph])
-                    && new_star(inquiry, graph)
-                        .is_some_and(|star| star.degree > 0 && !standing.contains(&star))
-            })
+        refused.retain(|asked| parser.accepts(&mut inquiry.store, asked.graph));
+        if refused.len() >= quota {
+            return None;
+        }
+        let width = WIDTH.max(4 * inquiry.habits.variety().min(12));
+        let graphs = self.generate(inquiry, &best, width, Some(degree));
+        let new_star = |graph: Id| inquiry.habits.new_star(&inquiry.store[graph]);
+        let refused = refused
+            .iter()
+            .filter_map(|asked| new_star(asked.graph))
+            .collect_vec();
+        let is_wanted = |new: &NewStar| {
+            (purpose == Purpose::NewStar || new.star.degree == degree && new.extends)
+                && new.star.degree > 0
+                && !refused.iter().any(|refused| refused.speaks_against(new))
+        };
+        let open = graphs.into_iter().filter(|&graph| {
+            self.is_open(inquiry, graph) && inquiry.spelling.is_proper(&inquiry.store[graph])
+        });
+        let wanted = open.filter_map(|graph| Some((new_star(graph).filter(is_wanted)?, graph)));
+        wanted
+            .min_by_key(|(new, _)| new.new_pairs.len())
+            .map(|(_, graph)| graph)
     }
 
     /// How many noes in a row end the questions about one kind of gap.
@@ -313,7 +283,7 @@ impl Interview {
             Oddity::Slight => 2 + unease,
             Oddity::Count => 1 + 2 * usize::from(is_rich) + unease / 2,
             Oddity::Feature => {
-                usize::from(is_rich) * inquiry.habits.variety().min(9) / 3 + unease / 2
+                usize::from(is_rich) * (inquiry.habits.variety().min(9) + 1) / 3 + unease / 2
             }
         };
         quota.min(8)
@@ -376,6 +346,7 @@ impl Interview {
             .map(|gap| gap.graph))
     }
 
+    /// A graph that only a wider draft makes.
     fn wider(&mut self, inquiry: &mut Inquiry, control: &Control) -> Result<Option<Id>> {
         if self.in_streak(Purpose::Wider) >= if self.is_rich(inquiry) { 6 } else { 1 } {
             return Ok(None);
@@ -430,9 +401,10 @@ impl Interview {
             .map(|(_, graph)| graph)
     }
 
+    /// The largest graph of the best draft that is not far larger than the samples.
     fn large(&mut self, inquiry: &mut Inquiry) -> Option<Id> {
         let graphs = self.expected_graphs(inquiry);
-        let quota = 1 + usize::from(self.is_rich(inquiry) && self.confirmations(inquiry) < 6);
+        let quota = 1 + usize::from(self.is_rich(inquiry) && self.confirmations(inquiry) < 5);
         let near = |graph: &Id| inquiry.store[*graph].size() <= self.scale + REACH;
         let largest = graphs
             .iter()

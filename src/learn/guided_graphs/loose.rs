@@ -19,6 +19,7 @@ pub fn loose_drafts(store: &mut Store, items: &[Item], max_rank: usize) -> Vec<D
     ];
     let mut links = vec![
         (TREE, vec![call(LINK, &[0, 1])]),
+        (TREE, vec![call(LINK, &[0, 1]), call(LINK, &[0, 1])]),
         (LINK, vec![call(LINK, &[0, 2]), call(LINK, &[2, 1])]),
         (LINK, vec![call(LINK, &[0, 1]), call(LINK, &[0, 1])]),
         (LINK, vec![call(LINK, &[0, 1]), call(TREE, &[0])]),

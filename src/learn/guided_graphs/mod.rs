@@ -7,6 +7,7 @@
 mod agenda;
 mod compile;
 mod cut;
+mod dispute;
 mod draft;
 mod exchange;
 mod fold;
@@ -75,22 +76,19 @@ pub struct GuidedGraphs {
 }
 
 impl GuidedGraphs {
-    /// A learner that has read nothing yet. Fails if it has a [`refusal`](Self::refusal) for a sample.
+    /// A learner that has read nothing yet. Fails if a sample or a non-member is too large.
     pub fn new(evidence: Evidence<Graph>, settings: &Settings) -> Result<Self> {
+        check_sizes("sample", &evidence.samples)?;
+        check_sizes("non-member", &evidence.non_members)?;
         let spelling = Spelling::of(&evidence.samples);
-        let shape = |(index, sample): (usize, &Graph)| {
-            spelling.shape(sample).ok_or_else(|| {
-                let other = "it differs from the first in direction, or has the 65,537th label";
-                let cause = Self::refusal(sample).unwrap_or_else(|| other.into());
-                Error::Limit(format!("sample {}: {cause}", index + 1))
-            })
-        };
-        let samples = evidence
-            .samples
-            .iter()
-            .enumerate()
-            .map(shape)
-            .try_collect()?;
+        let samples = evidence.samples.iter().map(|sample| spelling.shape(sample));
+        let samples = samples.collect::<Option<_>>().ok_or_else(|| {
+            Error::Settings(
+                "the samples must be all directed or all undirected, with at most 65,535 labels"
+                    .into(),
+            )
+        })?;
+        // A non-member with a label that no sample has is rejected by any grammar of the samples.
         let members: FxHashSet<_> = evidence.samples.iter().map(Sample::key).collect();
         let non_members = evidence
             .non_members
@@ -107,16 +105,6 @@ impl GuidedGraphs {
             inquiry: None,
             rebuilds: 0,
             grammar: None,
-        })
-    }
-
-    /// Why a graph is too large for this learner, as a sample or as a known non-member.
-    pub fn refusal(graph: &Graph) -> Option<String> {
-        (graph.vertex_count() > MAX_ORDER || graph.edge_count() > MAX_EDGES).then(|| {
-            format!(
-                "the guided learner takes graphs of up to {MAX_ORDER} vertices and {MAX_EDGES} \
-                 edges; leave this one out"
-            )
         })
     }
 
@@ -178,6 +166,19 @@ impl GuidedGraphs {
                 .into(),
         ))
     }
+}
+
+fn check_sizes(noun: &str, graphs: &[Graph]) -> Result<()> {
+    graphs
+        .iter()
+        .position(|graph| !Spelling::fits(graph))
+        .map_or(Ok(()), |index| {
+            Err(Error::Limit(format!(
+                "{noun} {}: the guided learner takes graphs of up to {MAX_ORDER} vertices and \
+             {MAX_EDGES} edges; leave this one out",
+                index + 1
+            )))
+        })
 }
 
 /// Asks until no question is worth asking, or none can be.

@@ -51,10 +51,14 @@ impl Spelling {
         self.alphabet.label(LabelId(item.name.into())).clone()
     }
 
+    /// Whether a shape can hold the graph.
+    pub fn fits(graph: &Graph) -> bool {
+        graph.vertex_count() <= MAX_ORDER && graph.edge_count() <= MAX_EDGES
+    }
+
     /// The graph as a shape, unless it is too large or has what no sample has.
     pub fn shape(&self, graph: &Graph) -> Option<Shape> {
-        let fits = graph.vertex_count() <= MAX_ORDER && graph.edge_count() <= MAX_EDGES;
-        if !fits || graph.is_directed() != self.directed {
+        if !Self::fits(graph) || graph.is_directed() != self.directed {
             return None;
         }
         let kind = if self.directed { Kind::Arc } else { Kind::Edge };

@@ -18,9 +18,9 @@ const MAX_FEATURES: usize = 64;
 /// How a graph differs from some others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Oddity {
-    /// In the surroundings of some vertices, at most.
+    /// In the surroundings of some vertices or the numbers of its stars, at most.
     Slight,
-    /// It breaks one of their equations.
+    /// It breaks one of their equations among edges.
     Count,
     /// It has a star, a bond or a structure that they lack.
     Feature,
@@ -40,10 +40,17 @@ enum Feature {
     Tangle,
 }
 
+impl Feature {
+    fn is_star(&self) -> bool {
+        matches!(self, Self::Star(_))
+    }
+}
+
 /// What some graphs have in common: their vertices' surroundings, and the equations that hold
 /// among their features, such as "one oxygen" or "as many `a` as `b`".
 pub struct Likeness {
     views: FxHashSet<u64>,
+    /// The stars come last, so that a row for a star says nothing of the other features.
     features: IndexSet<Feature, FxBuildHasher>,
     /// The graphs' counts in echelon form, each row with the column that it clears.
     rows: Vec<(usize, Vec<u64>)>,
@@ -54,7 +61,12 @@ impl Likeness {
         let found = graphs.clone().map(features).collect_vec();
         let mut likeness = Self {
             views: graphs.flat_map(|graph| graph.views(RADIUS)).collect(),
-            features: found.iter().flatten().copied().collect(),
+            features: found
+                .iter()
+                .flatten()
+                .copied()
+                .sorted_by_key(Feature::is_star)
+                .collect(),
             rows: Vec::new(),
         };
         for features in found {
@@ -113,10 +125,16 @@ impl Likeness {
         let broken = self
             .remainder(&features)
             .into_iter()
-            .positions(|count| count != 0);
-        match broken.map(|column| mix(column as u64)).collect_vec() {
-            broken if broken.is_empty() => (Oddity::Slight, self.new_views(graph)),
-            broken => (Oddity::Count, broken),
+            .positions(|count| count != 0)
+            .collect_vec();
+        let equations = broken.iter().map(|&column| mix(column as u64));
+        if broken.iter().all(|&column| self.features[column].is_star()) {
+            (
+                Oddity::Slight,
+                equations.chain(self.new_views(graph)).collect(),
+            )
+        } else {
+            (Oddity::Count, equations.collect())
         }
     }
 }

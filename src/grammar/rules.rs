@@ -23,9 +23,7 @@ pub trait Body: Clone + Debug + Eq + Hash + Send + Sync {
     fn nonterminals(&self) -> impl Iterator<Item = Nonterminal>;
 
     /// The number of symbols, or of edges and holes.
-    fn size(&self) -> usize {
-        self.nonterminals().count()
-    }
+    fn size(&self) -> usize;
 
     /// Replaces each nonterminal by another.
     fn renumber(&mut self, new: impl Fn(Nonterminal) -> Nonterminal);

@@ -103,6 +103,10 @@ impl GraphBody {
 }
 
 impl Body for GraphBody {
+    fn size(&self) -> usize {
+        self.edges.len() + self.calls.len()
+    }
+
     fn nonterminals(&self) -> impl Iterator<Item = Nonterminal> {
         self.calls.iter().map(|call| call.nonterminal)
     }

@@ -147,7 +147,7 @@ fn the_table_is_shown_open_and_ends_with_the_oracles_answers() {
         assert_eq!(table.open_cells(), open.len());
         assert_eq!(table.current(), open.first().copied());
     }
-    assert!(tables[0].open_cells() > 0);
+    assert!(tables.iter().any(|table| table.open_cells() > 1));
     let last = tables.last().unwrap();
     for (row, column) in cells(last) {
         let member = last

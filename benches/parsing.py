@@ -94,9 +94,9 @@ def run(bench: Bench) -> None:
     against_peers(bench, "layered arithmetic", write(bench, "peers.cfg", LAYERED), expressions, "chars")
     sums = [member.replace("(", "").replace(")", "") for member in expressions]
     against_peers(bench, "ambiguous arithmetic", write(bench, "peers.cfg", AMBIGUOUS), sums, "chars")
-    # The peers take seconds for each sentence of a real corpus.
     corpora = [(bench.workload("english", 1_000), 1_000)]
-    corpora += [(corpus, 200 if bench.options.slow else 8) for corpus in bench.options.corpus]
+    # Lark takes up to minutes for each sentence of a real corpus.
+    corpora += [(corpus, 8) for corpus in bench.options.corpus if bench.options.slow]
     for corpus, count in corpora:
         learned = bench.measure(bench.subgram, "learn", corpus, "--tokens", "words").stdout
         against_peers(bench, f"learned from {corpus.stem}", learned, corpus.read_text().splitlines()[:count], "words")

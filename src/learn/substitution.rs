@@ -67,13 +67,13 @@ impl<L: Language> Substitution<L> {
             let (from, before) = (next + leap, self.built);
             if next == self.built && next >= no_leap_before && leap >= WORTH_A_LEAP * gap {
                 if self.rebuild_within(from, from + leap, control)? {
-                    (gap, next) = ((gap + self.built - from).div_ceil(2), self.built);
+                    (gap, next) = (blend(gap, self.built - from), self.built);
                 } else {
                     no_leap_before = from + leap;
                 }
             } else {
                 if self.step(next, control)? == Verdict::Rebuilt {
-                    gap = (gap + self.built - before).div_ceil(2);
+                    gap = blend(gap, self.built - before);
                 }
                 next += 1;
             }
@@ -97,6 +97,12 @@ impl<L: Language> Substitution<L> {
         self.settle(control)?;
         Ok(false)
     }
+}
+
+/// The expected distance to the next rebuild. It rises at once and falls slowly, because rebuilds
+/// thin out as the samples converge.
+fn blend(expected: usize, latest: usize) -> usize {
+    latest.max(expected.midpoint(latest))
 }
 
 impl<L: Language> Learner<L> for Substitution<L> {

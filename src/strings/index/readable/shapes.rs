@@ -6,7 +6,7 @@
 //! sleeps` have one shape as soon as their words have the same classes.
 
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::essential::Essential;
@@ -42,6 +42,8 @@ pub struct Shapes {
     members: Vec<(NodeId, NodeId)>,
     /// A class, and a member that is one token.
     pub tokens: Vec<(NodeId, Span)>,
+    /// The nodes of the classes that end a choice, in a table small enough to stay in the cache.
+    lasts: FxHashMap<Class, NodeId>,
 }
 
 impl Shapes {
@@ -138,10 +140,12 @@ impl Shapes {
             let last = span.split(len).1;
             let class = graph.class(last);
             if last.len == 1 || essential.contains(class) {
-                pairs.push([
-                    prefixes[len as usize - 1],
-                    self.node(Node::Class(class), last),
-                ]);
+                let node = self.lasts.get(&class).copied().unwrap_or_else(|| {
+                    let node = self.node(Node::Class(class), last);
+                    self.lasts.insert(class, node);
+                    node
+                });
+                pairs.push([prefixes[len as usize - 1], node]);
             }
         }
         pairs.sort_unstable();

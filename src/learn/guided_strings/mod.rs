@@ -8,6 +8,8 @@ mod lexicon;
 mod record;
 mod rules;
 mod search;
+#[cfg(test)]
+mod tests;
 
 use itertools::Itertools;
 
@@ -76,7 +78,7 @@ impl GuidedStrings {
             State::new(lexicon, sentences, non_members)
         };
         let order =
-            (0..samples.len()).sorted_by_key(|&at| (state.sample_length(at), samples[at].len()));
+            (0..samples.len()).sorted_by_key(|&at| (state.difficulty(at), samples[at].len()));
         self.waiting = order.rev().collect();
         Ok(state)
     }

@@ -9,6 +9,8 @@ mod terminals;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+pub use subtract::subtract;
+
 use super::lexicon::Lexicon;
 use super::record::Record;
 use super::rules::Hypothesis;
@@ -33,7 +35,7 @@ impl Sources<'_> {
     pub fn grammar(&self, form: Form, control: &Control) -> Result<StringGrammar> {
         let (mut grammar, leaks) = self.without_keywords(control)?;
         if !leaks.is_empty() {
-            subtract::subtract(&mut grammar, &leaks, control)?;
+            subtract(&mut grammar, &leaks, control)?;
         }
         let samples = self.record.samples.iter().unique();
         for sample in select(&grammar, samples, false, control)? {

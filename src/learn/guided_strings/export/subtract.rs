@@ -134,9 +134,10 @@ impl Subtraction<'_> {
         let stops = self.stays[0]
             .iter()
             .filter(|&&node| !self.trie[node].is_end);
-        let mut bodies = stops.map(|&node| self.path(0, node)).collect_vec();
-        bodies.push(vec![Symbol::Nonterminal(leaving[0])]);
-        *rules.bodies_mut(Nonterminal::START) = bodies;
+        let prefix = rules.declare("Prefix");
+        *rules.bodies_mut(prefix) = stops.map(|&node| self.path(0, node)).collect();
+        let choices = [leaving[0], prefix].map(|head| vec![Symbol::Nonterminal(head)]);
+        *rules.bodies_mut(Nonterminal::START) = choices.to_vec();
         Ok(())
     }
 

@@ -72,11 +72,16 @@ pub fn separate(
         .filter(is_inner)
         .unique_by(|blank| blank.sides);
     let spaces = spaces.collect_vec();
-    let places = spaces
+    let mut places = spaces
         .iter()
         .step_by(spaces.len() / 3 + 1)
         .map(|space| space.place)
         .collect_vec();
+    // Inside free text anything goes, which shows nothing about layout.
+    if scanned.iter().flatten().any(|found| found.shape.is_free_text()) {
+        let mut wild = prober.ask(places.iter().map(|&place| (place, " q ~^ z ")))?.into_iter();
+        places.retain(|_| wild.next() == Some(false));
+    }
     let comments = find_comments(samples, &scanned, &places, prober)?;
     let breaks_lines = samples.iter().any(|sample| sample.contains('\n'))
         && prober.fits_everywhere(&places, "\n")?

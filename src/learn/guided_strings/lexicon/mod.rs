@@ -49,7 +49,11 @@ pub struct Lexicon {
     /// By token: 1 or -1 if it opens or closes brackets that are balanced in every sample, else 0.
     brackets: Vec<i8>,
     spacing: Spacing,
-    joins_words: bool,
+    has_free_text: bool,
+    /// The line break, if it is a token and ends most samples.
+    terminator: Option<Part>,
+    /// Whether sentences without the terminator are worth asking about for now.
+    pub allows_open_line: bool,
 }
 
 /// Which brackets are open at each position of a sentence.
@@ -111,7 +115,9 @@ impl Lexicon {
             families: Vec::new(),
             brackets: Vec::new(),
             spacing,
-            joins_words: false,
+            has_free_text: false,
+ terminator: None,
+ allows_open_line: false,
         }
     }
 
@@ -139,13 +145,15 @@ impl Lexicon {
             .filter(|&token| self.is_class(token))
             .collect_vec();
         for (at, shape) in self.shapes.iter().enumerate() {
+            // The same text in other quotes would still be the same key.
+            let first = if matches!(shape, Shape::Quoted(_)) { at * SPELLINGS } else { 0 };
             let count = if shape.literal().is_some() {
                 1
             } else {
                 SPELLINGS
             };
             self.spellings
-                .push((0..count).map(|nth| shape.example(nth)).collect());
+                .push((first..first + count).map(|nth| shape.example(nth)).collect());
             let wider =
                 |class: &&Part| class.index() != at && self.shapes[class.index()].includes(shape);
             self.readings
@@ -153,14 +161,9 @@ impl Lexicon {
             self.varieties.push(shape.variety());
             self.families.push(shape.family(self.tokens));
         }
-        let is_run = |token| matches!(self.shape(token), Shape::Run(run) if !run.rest.is_empty());
-        let mut pairs = classes
-            .iter()
-            .copied()
-            .cartesian_product(classes.iter().copied());
-        self.joins_words = pairs.any(|(a, b)| {
-            is_run(a) && is_run(b) && self.are_words((a, b)) && self.spacing.is_ever_tight((a, b))
-        });
+        let ends_most = |token: &Part| 2 * sentences.iter().filter(|s| s.last() == Some(token)).count() > sentences.len();
+        self.terminator = self.find("\n").filter(ends_most);
+        self.has_free_text = self.shapes.iter().any(Shape::is_free_text);
         for (open, close) in BRACKETS {
             let step = |shape: &Shape| match shape.literal().map(str::trim) {
                 Some(text) => i8::from(text == open) - i8::from(text == close),
@@ -225,6 +228,11 @@ impl Lexicon {
         !self.spellings[token.index()][0].contains(char::is_alphanumeric)
     }
 
+    /// Whether a token is a mark other than a bracket.
+    pub fn is_operator(&self, token: Part) -> bool {
+        self.is_mark(token) && self.brackets[token.index()] == 0
+    }
+
     /// By token: the classes that hold all its texts.
     pub fn readings(&self) -> &[Vec<Part>] {
         &self.readings
@@ -277,10 +285,7 @@ impl Lexicon {
             }
             let (start, spellings) = (text.len(), &self.spellings[token.index()]);
             let earlier = classes.iter().filter(|&&class| class == token).count();
-            let spelled = &spellings[(earlier + spelling) % spellings.len()];
-            let is_short =
-                self.joins_words && spelling == 1 && matches!(self.shape(token), Shape::Run(_));
-            text.extend(spelled.chars().take(if is_short { 1 } else { usize::MAX }));
+            text.push_str(&spellings[(earlier + spelling) % spellings.len()]);
             classes.extend(self.is_class(token).then_some(token));
             if at < span.start {
                 bytes = text.len()..text.len();
@@ -297,7 +302,7 @@ impl Lexicon {
         let each = piece.iter().map(|token| self.varieties[token.index()]);
         each.max()
             .unwrap_or(1)
-            .max(1 + usize::from(self.joins_words))
+            
     }
 
     /// Every token at every place of a text, as its end, the token and its start, in that order.
@@ -332,35 +337,35 @@ impl Lexicon {
         found
     }
 
+    /// Whether a sentence lacks the line break that ends most samples. Lines are far easier to learn
+    /// if each has its own, so such sentences come last.
+    pub fn is_open_line(&self, sentence: &[Part]) -> bool {
+        let ends = self.terminator.zip(sentence.last());
+        ends.is_some_and(|(terminator, &last)| terminator != last)
+    }
+
+    /// Whether a yes to a sentence would teach the wrong thing.
+    pub fn misleads(&self, sentence: &[Part]) -> bool {
+        self.fuses(sentence) || !self.allows_open_line && self.is_open_line(sentence)
+    }
+
     /// Whether two tokens of a sentence would be read as one, as no sample has them.
-    pub fn fuses(&self, sentence: &[Part]) -> bool {
+    fn fuses(&self, sentence: &[Part]) -> bool {
         let fuse = |(left, right): (Part, Part)| {
             let next = self.spellings[right.index()][0].chars().next();
             let runs_on = next.is_some_and(|c| self.shape(left).continues_with(c));
-            (runs_on || self.are_words((left, right)))
-                && !(self.joins_words
-                    && self.is_class(left)
-                    && self.is_class(right)
-                    && !self.swallows(left, right))
+            let is_single = |token| self.shape(token).is_single();
+(runs_on || self.are_words((left, right)) && !is_single(left) && !is_single(right))
+                
                 && !self.spacing.is_ever_tight((left, right))
                 && !self.needs_space((left, right))
         };
         self.is_learned() && sentence.iter().copied().tuple_windows().any(fuse)
     }
 
-    /// Whether one token followed by another is just a longer spelling of the first.
-    fn swallows(&self, left: Part, right: Part) -> bool {
-        let mut chars = self.spellings[right.index()]
-            .iter()
-            .take(3)
-            .flat_map(|text| text.chars());
-        chars.all(|c| self.shape(left).continues_with(c))
-    }
-
-    /// Whether some sample has two names or numbers with nothing between them. Where each ends is
-    /// then a guess, and its length may matter.
-    pub fn joins_words(&self) -> bool {
-        self.joins_words
+    /// Whether some token can hold nearly any character, and so the text of other tokens.
+    pub fn has_free_text(&self) -> bool {
+        self.has_free_text
     }
 
     /// Whether a token begins, or ends, like a word.

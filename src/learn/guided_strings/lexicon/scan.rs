@@ -6,9 +6,9 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::alphabet::{is_word_char, prefix_length};
+use super::alphabet::{either, group_of, is_word_char, prefix_length};
 use super::prober::Prober;
-use super::shape::Shape;
+use super::shape::{Run, Shape};
 use super::text::Texts;
 use super::words::Words;
 use crate::model::Result;
@@ -65,6 +65,49 @@ pub fn neighbour(chars: impl Iterator<Item = char>) -> char {
 /// The tokens of each sample.
 pub fn scan(samples: &[String], prober: &mut Prober) -> Result<Vec<Vec<Found>>> {
     let (mut texts, mut words) = (Texts::new(samples), Words::new(samples));
+    let mut scanned = scan_once(samples, &mut texts, &mut words, prober)?;
+    if words.has_late_keyword() {
+        scanned = scan_once(samples, &mut texts, &mut words, prober)?;
+    }
+    if samples.iter().zip(&scanned).any(|(text, found)| has_unclear_word(text, found)) {
+        scanned = samples.iter().zip(scanned).map(|(text, found)| split_words(text, found)).collect();
+    }
+    Ok(join_operators(samples, scanned))
+}
+
+fn is_word(shape: &Shape) -> bool {
+    matches!(shape, Shape::Run(_)) && !shape.is_single() && !shape.is_free_text()
+}
+
+/// Whether a word is followed by another that could as well be more of it. Such a language has no
+/// words, only characters.
+fn has_unclear_word(text: &str, found: &[Found]) -> bool {
+    found.iter().tuple_windows().any(|(left, right)| {
+        let runs_on = text[right.span.start..].starts_with(|c| left.shape.continues_with(c));
+        is_word(&left.shape) && is_word(&right.shape) && runs_on
+    })
+}
+
+fn split_words(text: &str, found: Vec<Found>) -> Vec<Found> {
+    let mut split = Vec::new();
+    for token in found {
+        let (Shape::Run(run), true) = (&token.shape, is_word(&token.shape)) else {
+            split.push(token);
+            continue;
+        };
+        for (at, c) in text[token.span.clone()].char_indices() {
+            let span = token.span.start + at..token.span.start + at + c.len_utf8();
+            let allowed = either(&run.first, &run.rest);
+            split.push(match group_of(c) {
+                Some(group) => Found { span, shape: Shape::Run(Run::single(group.class().intersection(&allowed))) },
+                None => Found::literal(text, span),
+            });
+        }
+    }
+    split
+}
+
+fn scan_once(samples: &[String], texts: &mut Texts, words: &mut Words, prober: &mut Prober) -> Result<Vec<Vec<Found>>> {
     let mut scanned = vec![Vec::new(); samples.len()];
     for index in (0..samples.len()).sorted_by_key(|&index| samples[index].len()) {
         let (text, found): (&str, &mut Vec<Found>) = (&samples[index], &mut scanned[index]);
@@ -89,7 +132,7 @@ pub fn scan(samples: &[String], prober: &mut Prober) -> Result<Vec<Vec<Found>>> 
             found.push(next);
         }
     }
-    Ok(join_operators(samples, scanned))
+    Ok(scanned)
 }
 
 fn mark_length(text: &str) -> usize {
@@ -99,7 +142,8 @@ fn mark_length(text: &str) -> usize {
     }
 }
 
-/// Joins marks into operators such as `:=`: those that some sample sets apart by spaces.
+/// Joins marks into operators such as `:=`: those that some sample sets apart by spaces, and those
+/// whose marks occur nowhere else.
 fn join_operators(samples: &[String], scanned: Vec<Vec<Found>>) -> Vec<Vec<Found>> {
     let same_kind = |a: &Found, b: &Found| a.operator().is_some() && b.operator().is_some();
     let span = |run: &[Found]| run[0].span.start..run[run.len() - 1].span.end;
@@ -111,6 +155,14 @@ fn join_operators(samples: &[String], scanned: Vec<Vec<Found>>) -> Vec<Vec<Found
         };
         operators.extend(runs.map(span).filter(is_apart).map(|span| &text[span]));
     }
+    let runs = samples.iter().zip(&scanned).flat_map(|(text, found)| {
+        let runs = found.chunk_by(same_kind).filter(|run| run[0].operator().is_some());
+        runs.map(|run| &text[span(run)])
+    });
+    let counts = runs.counts();
+    let is_peculiar = |run: &str, c| counts.keys().all(|other| *other == run || !other.contains(c));
+    let is_unit = |run: &str| run.len() > 1 && counts[run] > 1 && run.chars().all(|c| is_peculiar(run, c));
+    operators.extend(counts.keys().copied().filter(|run| is_unit(run)));
     let join = |(text, found): (&String, Vec<Found>)| {
         let (mut joined, mut rest) = (Vec::new(), &found[..]);
         while let Some(first) = rest.first() {

@@ -54,6 +54,16 @@ impl Shape {
         matches!(self.literal().map(str::as_bytes), Some([b'0'..=b'9']))
     }
 
+    /// Whether the shape is one character of a class.
+    pub fn is_single(&self) -> bool {
+        matches!(self, Self::Run(run) if run.rest.is_empty())
+    }
+
+    /// Whether the shape is unquoted text with spaces in it.
+    pub fn is_free_text(&self) -> bool {
+        matches!(self, Self::Run(run) if run.rest.contains(' ') && run.rest.contains('q'))
+    }
+
     /// A text that narrower shapes are unlikely to have. Each `nth` gives another.
     pub fn example(&self, nth: usize) -> String {
         match self {

@@ -16,6 +16,8 @@ use crate::model::Result;
 
 /// After a class has been confirmed this often between the same neighbours, it is trusted there.
 const TRUST: usize = 1;
+/// A word that any name could replace so often is no keyword.
+const FAMILIAR: usize = 8;
 
 /// The neighbours of a word, and an example from the group of its first character.
 type Setting = (char, char, Option<char>);
@@ -27,8 +29,10 @@ pub struct Words {
     /// The marks that some sample has inside or just after a word.
     joiners: Vec<char>,
     keywords: FxHashSet<String>,
-    /// The words that were found not to be keywords.
-    names: FxHashSet<String>,
+    /// The letters and digits that nothing could replace in some setting.
+    fixed: FxHashSet<(char, Setting)>,
+    /// How often each word was found to stand for any name.
+    names: FxHashMap<String, usize>,
     /// The classes found, by setting, with how often each was confirmed.
     classes: Vec<(Setting, Run, usize)>,
     /// Each class of letters and digits, with the marks and scripts that it was found to allow.
@@ -52,10 +56,16 @@ impl Words {
                 .unique()
                 .collect(),
             keywords: FxHashSet::default(),
-            names: FxHashSet::default(),
+            fixed: FxHashSet::default(),
+            names: FxHashMap::default(),
             classes: Vec::new(),
             widened: FxHashMap::default(),
         }
+    }
+
+    /// Whether a word was taken for a name before it proved a keyword, as `if` may be in `if (x);`.
+    pub fn has_late_keyword(&self) -> bool {
+        self.keywords.iter().any(|word| self.names.contains_key(word))
     }
 
     /// The token that starts at a letter or digit.
@@ -79,6 +89,9 @@ impl Words {
         if let Some(found) = self.recall(text, at, setting, prober)? {
             return Ok(found);
         }
+        if self.fixed.contains(&(first, setting(one.end))) && whole == one {
+            return Ok(Found::literal(text, one));
+        }
         let mut found = None;
         for span in [whole, letters.clone(), alike].into_iter().dedup() {
             if found.is_none() && !span.is_empty() {
@@ -94,9 +107,11 @@ impl Words {
             found = single(text, one.clone(), prober)?.map(|run| (run, one.clone()));
         }
         let Some((run, span)) = found else {
+            self.fixed.insert((first, setting(one.end)));
             return Ok(Found::literal(text, one));
         };
         self.classes.push((setting(span.end), run.clone(), 0));
+        *self.names.entry(text[span.clone()].into()).or_default() += 1;
         Ok(Found {
             span,
             shape: Shape::Run(run),
@@ -128,7 +143,7 @@ impl Words {
         let (_, run, confirmed) = self.classes[index].clone();
         // A word that is new here may be a keyword; a number hardly is.
         let is_known =
-            text[at..].starts_with(char::is_numeric) || self.names.contains(&text[at..end]);
+            text[at..].starts_with(char::is_numeric) || self.names.get(&text[at..end]).is_some_and(|&seen| end - at == 1 || seen >= FAMILIAR);
         if !(same && is_known && confirmed >= TRUST) {
             let count = if run.rest.is_empty() {
                 2
@@ -141,7 +156,7 @@ impl Words {
                 return Ok(None);
             }
         }
-        self.names.insert(text[at..end].into());
+        *self.names.entry(text[at..end].into()).or_default() += 1;
         if same {
             self.classes[index].2 += 1;
         } else {

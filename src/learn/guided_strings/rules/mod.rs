@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 
 pub use chart::Chart;
 use tree::Routes;
-pub use tree::Tree;
+pub use tree::{Node, Tree};
 
 /// A token or a rule: anything that can fill a slot. Tokens have the lowest numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -204,6 +204,35 @@ impl Hypothesis {
         self.renumber(inner);
         let slot = self.insert_slot(rule, start);
         self.fill(slot, &[inner])
+    }
+
+    /// A rule like this one but for the fillers of one slot: an existing one, or else a new one.
+    pub fn variant(&mut self, changed: Slot, fillers: &[Part]) -> Part {
+        let body = self.body(self.owner(changed)).iter();
+        let set = |&slot: &Slot| {
+            if slot == changed {
+                fillers
+            } else {
+                self.fillers(slot)
+            }
+            .to_vec()
+        };
+        let sets: Vec<Vec<Part>> = body.map(set).collect();
+        let is_same = |(&slot, set): (&Slot, &Vec<Part>)| {
+            self.fillers(slot).len() == set.len() && set.iter().all(|&part| self.holds(slot, part))
+        };
+        let is_twin = |&rule: &Part| {
+            self.body(rule).len() == sets.len() && self.body(rule).iter().zip(&sets).all(is_same)
+        };
+        if let Some(twin) = self.rules().find(is_twin) {
+            return twin;
+        }
+        let rule = self.add_rule(&[]);
+        for (position, set) in sets.into_iter().enumerate() {
+            let slot = self.insert_slot(rule, position);
+            set.into_iter().for_each(|part| self.link((slot, part)));
+        }
+        rule
     }
 
     /// Lets a part stand in a slot.

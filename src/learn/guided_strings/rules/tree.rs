@@ -173,6 +173,11 @@ impl Hypothesis {
         self.along(&self.path(vec![link]), |slot, _| self.plainest(slot))
     }
 
+    /// The same for two links, where `inner` is in the rule that `outer` places.
+    pub fn witness_under(&self, outer: Link, inner: Link) -> Tree {
+        self.along(&self.path(vec![inner, outer]), |slot, _| self.plainest(slot))
+    }
+
     /// A random derivation through a link, in which about `choices` slots are filled at random.
     pub fn wander(&self, link: Link, mut choices: usize, rng: &mut Rng) -> Tree {
         let mut path = vec![link];
@@ -182,6 +187,11 @@ impl Hypothesis {
         }
         self.along(&self.path(path), |slot, distance| {
             let fillers = self.fillers(slot);
+            // A link that is right once may be wrong twice, so it is often used again.
+            if slot == link.0 && choices > 0 && rng.bool() {
+                choices /= 2;
+                return link.1;
+            }
             if fillers.len() > 1 && choices > 0 && rng.usize(..5) >= distance {
                 choices -= 1;
                 return fillers[rng.usize(..fillers.len())];

@@ -11,7 +11,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::facts::pairs;
 use super::{Purpose, Search, Trial};
-use crate::learn::guided_strings::rules::{Hypothesis, Link, Part, Tree};
+use crate::learn::guided_strings::rules::{Hypothesis, Link, Node, Part, Tree};
 use crate::model::Result;
 
 /// How many random sentences compete for one question.
@@ -20,8 +20,9 @@ const POOL: usize = 12;
 const BATCH: usize = 4;
 /// How many slots of a sentence are filled at random.
 const CHOICES: usize = 14;
-/// An audit may ask this many questions, and one more for every so many asked before it.
-const ALLOWANCE: (usize, usize) = (4, 3);
+/// An audit may ask this many questions, with given tokens or with learned ones, and one more for
+/// every so many asked before it.
+const ALLOWANCE: ([usize; 2], usize) = ([4, 30], 4);
 
 /// The combinations that members have shown, as hashes.
 #[derive(Clone, Debug, Default)]
@@ -48,7 +49,7 @@ impl Coverage {
 }
 
 /// Neighbouring tokens; and each choice of a filler alone, with the choice before it in the same
-/// rule, and with the slot in which that rule stands.
+/// rule, with the slot in which that rule stands, and with itself one level up.
 fn combinations(rules: &Hypothesis, tree: &Tree, mut visit: impl FnMut(u64)) {
     fn hash(value: impl Hash) -> u64 {
         FxBuildHasher.hash_one(value)
@@ -65,6 +66,11 @@ fn combinations(rules: &Hypothesis, tree: &Tree, mut visit: impl FnMut(u64)) {
         if let Some(sibling) = earlier[parent].replace(link) {
             visit(hash((2, sibling, link)));
         }
+        let outer = tree.nodes[parent].parent;
+        let is_repeat = |other: &Node| other.parent == outer && (other.slot, other.part) == link;
+        if rules.owner(tree.nodes[parent].slot) == tree.nodes[parent].part && tree.nodes.iter().any(is_repeat) {
+            visit(hash((4, link)));
+        }
         if rules.is_outermost(node.slot, false) || rules.is_outermost(node.slot, true) {
             visit(hash((3, tree.nodes[parent].slot, link)));
         }
@@ -77,7 +83,8 @@ impl Search<'_, '_> {
         for member in self.state.facts.members.clone() {
             self.cover(&member)?;
         }
-        self.audit_within(ALLOWANCE.0 + self.state.asked / ALLOWANCE.1)
+        let least = ALLOWANCE.0[usize::from(self.state.lexicon.is_learned())];
+        self.audit_within(least + self.state.asked / ALLOWANCE.1)
     }
 
     /// The same in a few questions, and some more for each repair.
@@ -102,7 +109,7 @@ impl Search<'_, '_> {
                 self.settle()?;
                 self.show()?;
             }
-            if self.state.repairs > repairs {
+            if self.state.repairs > repairs && !self.state.is_tangled() {
                 allowance = allowance.max(full / 2);
             }
         }

@@ -25,6 +25,7 @@ const FIXED_HOST: i32 = 6;
 const CONNECTIVE: i32 = 14;
 const CLAUSE: i32 = -9;
 const OMISSION: i32 = 4;
+const MARK_AS_OPERAND: i32 = 9;
 const INNER_OPTION: i32 = -2;
 
 /// Stands for the rule that an edit makes by grouping slots.
@@ -292,6 +293,15 @@ impl<'a> Editor<'a> {
         }
         let is_open = |at: usize| body.get(at).is_some_and(|&slot| !self.is_fixed(slot));
         let flanks = [hole.positions.start.wrapping_sub(1), hole.positions.end].map(is_open);
+        if let ([(part, _)], &[slot]) = (&pieces[..], slots)
+            && self.is_literal(*part)
+            && self.lexicon.is_operator(*part)
+            && self.rules.uses(*part).is_empty()
+            && slot != Slot::START
+            && !self.is_fixed(slot)
+        {
+            cost += MARK_AS_OPERAND;
+        }
         if pieces.is_empty() {
             cost += OMISSION + if flanks == [true; 2] { CONNECTIVE } else { 0 };
         }
@@ -303,8 +313,10 @@ impl<'a> Editor<'a> {
             cost += own.count() as i32 * if is_fixed { FIXED_HOST } else { RECURSIVE_END };
             // What stands between operands connects them, and is seldom a phrase of its own.
             let is_phrase = pieces.iter().any(|piece| !self.is_literal(piece.0));
-            for (open, inner) in flanks.into_iter().zip([slots.first(), slots.last()]) {
-                if is_phrase && open && inner.is_some_and(|&slot| self.is_fixed(slot)) {
+            let ends = [(slots.first(), first.0), (slots.last(), last.0)];
+            for (open, (inner, end)) in flanks.into_iter().zip(ends) {
+                let dangles = self.is_literal(end) && self.lexicon.is_operator(end);
+                if is_phrase && open && inner.is_some_and(|&slot| dangles || self.is_fixed(slot)) {
                     cost += CONNECTIVE;
                 }
             }
@@ -322,7 +334,13 @@ impl<'a> Editor<'a> {
         let is_statement = self.rules.solid_fillers(body[0]).all(is_keyword);
         match hole.positions.start {
             0 => 0,
-            _ if is_statement && pieces.first().is_some_and(|piece| is_keyword(piece.0)) => CLAUSE,
+            at if is_statement
+                && body[at..].iter().all(|&slot| self.rules.is_optional(slot))
+                && pieces.first().is_some_and(|piece| is_keyword(piece.0)) =>
+            {
+                CLAUSE
+            }
+            inner if inner < body.len() && self.is_fixed(body[inner - 1]) && self.is_fixed(body[inner]) => 3 * INNER_OPTION,
             inner if inner < body.len() => INNER_OPTION,
             _ => 0,
         }

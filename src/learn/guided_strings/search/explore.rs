@@ -21,10 +21,10 @@ const WIDEST: usize = 6;
 const MOST_CHANGES: usize = 20_000;
 
 /// How unlikely each kind of change is to give a member, before its tokens are looked at.
-const FOLDING: usize = 0;
 const DOUBTED: usize = 1;
 const DELETING: usize = 1;
 const DOUBLING: usize = 1;
+const EXCHANGING: usize = 0;
 const INSERTING: usize = 2;
 const REPLACING: usize = 3;
 /// What each unfamiliar pair of tokens adds, and each no that it has had a part in.
@@ -61,7 +61,7 @@ impl Search<'_, '_> {
                 }
             }
             if answers.contains(&Some(true)) {
-                allowance = (allowance + BATCH).min(full);
+                allowance = (allowance + full / 8).min(full);
                 changes = self.state.changes();
             }
         }
@@ -80,8 +80,7 @@ impl Search<'_, '_> {
         let odds = |state: &State, (kind, trial): &Change| {
             let strange = state.facts.strange_pairs(&trial.sentence);
             let each = strange.map(|pair| STRANGE_PAIR + blame.get(&pair).unwrap_or(&0));
-            let weight = if *kind == FOLDING { 0 } else { 1 };
-            kind + weight * each.sum::<usize>()
+            kind + each.sum::<usize>()
         };
         changes.sort_by_cached_key(|change| std::cmp::Reverse(odds(self.state, change)));
         while batch.len() < count
@@ -107,8 +106,10 @@ impl Search<'_, '_> {
 impl State {
     /// A language that has taken many questions is likely to have more to find.
     fn allowance(&self) -> usize {
-        let least = if self.lexicon.is_learned() { 120 } else { 6 };
-        least + self.asked * self.asked / (self.asked + 60)
+        match self.lexicon.is_learned() {
+            true => 50 + self.asked / 3,
+            false => 4 + self.asked / 4,
+        }
     }
 
     fn changes(&self) -> Vec<Change> {
@@ -124,10 +125,12 @@ impl State {
             }
         }
         let (stand_ins, affixes) = (self.stand_ins(), self.affixes());
-        for tree in self.bases() {
+        let bases = self.bases();
+        changes.extend(self.exchanges(&bases));
+        for tree in bases {
             let mut add = |kind, span: Range<usize>, piece: &[Part]| {
                 let trial = Trial::splice(&tree.sentence, span, piece, Purpose::Explore);
-                if changes.len() < MOST_CHANGES && !self.lexicon.fuses(&trial.sentence) {
+                if changes.len() < MOST_CHANGES && !self.lexicon.misleads(&trial.sentence) {
                     changes.push((kind, trial));
                 }
             };
@@ -170,6 +173,26 @@ impl State {
             }
         }
         bases
+    }
+
+    /// Sentences that end like another from a token on, where the two have that token at the same
+    /// distance from their ends and another token before it.
+    fn exchanges(&self, bases: &[Tree]) -> Vec<Change> {
+        let mut changes = Vec::new();
+        let sentences = bases.iter().map(|tree| &tree.sentence).unique().collect_vec();
+        for (one, other) in sentences.iter().cartesian_product(&sentences).take(MOST_CHANGES) {
+            for length in 1..one.len().min(other.len()).saturating_sub(1).min(WIDEST) {
+                let (here, there) = (one.len() - length, other.len() - length);
+                if one[here - 1] == other[there - 1] && one[here] != other[there] && one[here - 2] != other[there - 2] {
+                    let trial = Trial::splice(one, here..one.len(), &other[there..], Purpose::Explore);
+                    let whole = 0..trial.sentence.len();
+                    if self.lexicon.nesting(&trial.sentence).is_balanced(&whole) && !self.lexicon.is_mark(one[here - 1]) {
+                        changes.push((EXCHANGING, trial));
+                    }
+                }
+            }
+        }
+        changes
     }
 
     /// One short example of each class of fillers that have rivals.

@@ -6,6 +6,7 @@ mod edits;
 mod explore;
 mod facts;
 mod narrow;
+mod repair;
 mod revise;
 mod share;
 mod spaces;
@@ -28,8 +29,9 @@ use edits::Taste;
 use facts::Facts;
 use revise::Guide;
 
-/// Steps of parsing after which the remaining samples are listed, not generalised.
-const MOST_WORK: u64 = 600_000_000;
+/// Steps of parsing after which the remaining samples are listed, not generalised: so many, and
+/// some more for each token of the samples, up to a limit.
+const MOST_WORK: (u64, u64, u64) = (60_000_000, 30_000, 600_000_000);
 /// The questions of one search are at most this many, and some more for each token of the samples.
 const MOST_QUESTIONS: (usize, usize) = (2_000, 5);
 
@@ -61,6 +63,7 @@ pub struct State {
     repairs: usize,
     asked: usize,
     most_questions: usize,
+    most_work: u64,
     rng: Rng,
 }
 
@@ -85,13 +88,15 @@ impl State {
             repairs: 0,
             asked: 0,
             most_questions: MOST_QUESTIONS.0 + MOST_QUESTIONS.1 * tokens,
+            most_work: (MOST_WORK.0 + MOST_WORK.1 * tokens as u64).min(MOST_WORK.2),
             rng: Rng::with_seed(0),
         }
     }
 
-    /// The number of tokens of a sample.
-    pub fn sample_length(&self, index: usize) -> usize {
-        self.samples[index].len()
+    /// Samples are best learned in order of this.
+    pub fn difficulty(&self, index: usize) -> (bool, usize) {
+        let sample = &self.samples[index];
+        (self.lexicon.is_open_line(sample), sample.len())
     }
 
     /// What a grammar is made from.
@@ -214,7 +219,11 @@ impl Search<'_, '_> {
         self.explore()?;
         self.verify()?;
         let is_changed = self.state.rules.part_count() > rules || self.state.repairs > 0;
-        if is_changed && self.revise()? {
+        let is_repaired = self.state.repairs > 0;
+        if is_changed && (self.revise()? || is_repaired) {
+            if is_repaired && self.state.lexicon.is_learned() {
+                self.explore()?;
+            }
             self.verify()?;
         }
         self.probe_spaces()?;
@@ -231,8 +240,12 @@ impl Search<'_, '_> {
 
     /// Makes the rules derive a member, then mends whatever that breaks.
     fn learn(&mut self, member: Sentence) -> Result<()> {
+        let lexicon = &mut self.state.lexicon;
+        lexicon.allows_open_line = lexicon.is_open_line(&member);
         self.state.agenda.push(member);
-        self.settle()
+        self.settle()?;
+        self.state.lexicon.allows_open_line = false;
+        Ok(())
     }
 
     fn settle(&mut self) -> Result<()> {
@@ -262,7 +275,7 @@ impl Search<'_, '_> {
     }
 
     fn is_spent(&self) -> bool {
-        self.state.chart.work() > MOST_WORK
+        self.state.chart.work() > self.state.most_work
     }
 
     fn can_ask(&self) -> bool {
@@ -277,11 +290,17 @@ impl Search<'_, '_> {
     }
 
     /// Whether the text of a sentence is derived, if need be by reading `'0'` as a number or
-    /// `'do'` as a name.
+    /// `'do'` as a name or `# a = 1` as a comment.
     fn covers(&mut self, sentence: &[Part]) -> Result<bool> {
         let state = &mut *self.state;
         let (readings, control) = (state.lexicon.readings(), self.teacher.control());
-        state.chart.parse(&state.rules, sentence, readings, control)
+        let is_derived = state.chart.parse(&state.rules, sentence, readings, control)?;
+        if is_derived || !state.lexicon.has_free_text() {
+            return Ok(is_derived);
+        }
+        let (text, _) = state.lexicon.spell(sentence, 0..0, 0);
+        let lattice = state.lexicon.lattice(&text);
+        state.chart.parse_lattice(&state.rules, text.len(), lattice, control)
     }
 
     fn tree(&mut self, sentence: &[Part]) -> Result<Option<Tree>> {
@@ -329,7 +348,7 @@ impl Search<'_, '_> {
             spelling += 1;
             for (trial, answer) in std::mem::take(&mut open).into_iter().zip(answers) {
                 let tested = match trial.purpose {
-                    _ if self.state.lexicon.joins_words() => &trial.sentence[..],
+                    
                     Purpose::Audit | Purpose::Blame => &[],
                     Purpose::Share if trial.span.len() > 1 => &[],
                     Purpose::Share | Purpose::Explain => &trial.sentence[trial.span.clone()],

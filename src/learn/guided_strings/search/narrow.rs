@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::repair::Repair;
 use super::{Purpose, Search, State, Trial};
 use crate::learn::guided_strings::rules::{Hypothesis, Link, Part, Sentence, Slot, Tree};
 use crate::model::Result;
@@ -10,9 +11,9 @@ use crate::model::Result;
 const MOST_BLAME: usize = 24;
 /// After this many repairs the language is taken not to be context-free, or an answer to be
 /// wrong, and further non-members are only listed as exceptions.
-const MOST_REPAIRS: usize = 60;
+const MOST_REPAIRS: usize = 200;
 /// After this many, the rules are taken to be ill-formed, and only samples are learned into them.
-const TANGLED: usize = 14;
+const TANGLED: usize = 24;
 
 impl State {
     /// Whether the rules have needed so many repairs that building on them is a waste.
@@ -36,17 +37,17 @@ impl Search<'_, '_> {
         Ok(None)
     }
 
-    /// Cuts links until no known non-member is derived. Members that are lost on the way join the
+    /// Repairs the rules until no known non-member is derived. Members that are lost on the way join the
     /// agenda, to be learned again by narrower rules.
     pub(super) fn honour_noes(&mut self) -> Result<()> {
         while let Some(wrong) = self.derived_non_member()? {
-            if self.state.repairs >= MOST_REPAIRS {
+            if self.state.repairs >= MOST_REPAIRS || self.is_spent() {
                 self.state.facts.except(&wrong);
                 continue;
             }
             self.state.repairs += 1;
             let wrong = self.shorten(wrong)?;
-            self.cut(&wrong)?;
+            self.repair(&wrong)?;
         }
         Ok(())
     }
@@ -54,7 +55,7 @@ impl Search<'_, '_> {
     /// Shuts out the texts known not to be members, however they are split into tokens.
     pub(super) fn honour_texts(&mut self) -> Result<()> {
         let control = self.teacher.control().clone();
-        while self.state.lexicon.is_learned() && self.state.repairs < MOST_REPAIRS {
+        while self.state.lexicon.is_learned() && self.state.repairs < MOST_REPAIRS && !self.is_spent() {
             let repairs = self.state.repairs;
             let leaks = self.state.sources(self.record).leaks(&control)?;
             for text in leaks.into_iter().sorted_by_key(String::len) {
@@ -83,7 +84,8 @@ impl Search<'_, '_> {
 
     /// A derived non-member with as little in it as a few questions can leave.
     fn shorten(&mut self, mut wrong: Sentence) -> Result<Sentence> {
-        let (limit, mut met) = (self.state.asked + MOST_BLAME, vec![wrong.clone()]);
+        let spare = MOST_BLAME / (1 + self.state.repairs / TANGLED).pow(2);
+        let (limit, mut met) = (self.state.asked + spare, vec![wrong.clone()]);
         'shorter: while let Some(tree) = self.tree(&wrong)? {
             for trial in self.reductions(&tree) {
                 let smaller = self.tree(&trial.sentence)?;
@@ -137,47 +139,57 @@ impl Search<'_, '_> {
         trials
     }
 
-    /// Cuts the link of a non-member's derivation that the fewest members need.
-    fn cut(&mut self, wrong: &[Part]) -> Result<()> {
-        let mut links: Vec<Link> = match self.tree(wrong)? {
-            Some(tree) => tree
-                .nodes
-                .iter()
-                .map(|n| (n.slot, n.part))
-                .unique()
-                .collect(),
-            None => vec![(Slot::START, Part::NOTHING)],
+    /// Makes the repair that loses the fewest members.
+    fn repair(&mut self, wrong: &[Part]) -> Result<()> {
+        let repairs = match self.tree(wrong)? {
+            Some(tree) => Repair::all(&self.state.rules, &tree),
+            None => vec![Repair::Cut((Slot::START, Part::NOTHING))],
         };
-        // The plainest fillers are only there to complete the sentence.
-        let is_chosen = |&(slot, part): &Link| part != self.state.rules.plainest(slot);
-        if links.iter().any(is_chosen) {
-            links.retain(is_chosen);
-        }
-        links.reverse();
         let members = self.derived_members()?;
-        let mut best: Option<(Link, Vec<Sentence>)> = None;
-        for link in links {
+        let mut best: Option<(Hypothesis, Vec<Link>, Vec<Sentence>)> = None;
+        for repair in repairs {
             let mut rules = self.state.rules.clone();
-            rules.unlink(link);
-            let limit = best.as_ref().map_or(usize::MAX, |(_, lost)| lost.len());
-            let users = members.iter().filter(|(_, links)| links.contains(&link));
+            let banned = repair.apply(&mut rules);
+            let limit = best.as_ref().map_or(usize::MAX, |(.., lost)| lost.len());
+            let is_affected = |links: &[Link]| banned.iter().any(|link| links.contains(link));
+            let users = members.iter().filter(|(_, links)| is_affected(links));
             let lost = self.lost(&rules, users.map(|(member, _)| member), limit)?;
-            if lost.len() < limit {
-                best = Some((link, lost));
+            if lost.len() < limit
+                && (!matches!(repair, Repair::Rotate { .. }) || self.is_sound(&mut rules, wrong)?)
+            {
+                best = Some((rules, banned, lost));
             }
         }
-        if let Some((link, lost)) = best {
+        if let Some((rules, banned, lost)) = best {
             let state = &mut *self.state;
-            state.rules.unlink(link);
+            if std::env::var("GS").is_ok() {
+                eprintln!(
+                    "   CUT {:?} {:?} new {} lost {}",
+                    state.lexicon.spell(wrong, 0..0, 0).0,
+                    banned,
+                    rules.part_count() - state.rules.part_count(),
+                    lost.len()
+                );
+            state.rules = rules;
             state.rules.sweep();
-            state.banned.insert(link);
+            state.banned.extend(banned);
             state.needless.clear();
             let is_wanted =
-                |member: &Sentence| state.facts.is_sample(member) || !state.lexicon.fuses(member);
+                |member: &Sentence| state.facts.is_sample(member) || !state.lexicon.misleads(member);
             let wanted = lost.into_iter().filter(is_wanted).sorted_by_key(Vec::len);
             state.agenda.extend(wanted.rev());
         }
         Ok(())
+    }
+
+    /// Whether other rules derive no known non-member, this one least of all.
+    fn is_sound(&mut self, rules: &mut Hypothesis, wrong: &[Part]) -> Result<bool> {
+        std::mem::swap(rules, &mut self.state.rules);
+        let sound = self
+            .derives(wrong)
+            .and_then(|still| Ok(!still && self.derived_non_member()?.is_none()));
+        std::mem::swap(rules, &mut self.state.rules);
+        sound
     }
 
     /// The members that the rules derive, each with the links of one derivation.

@@ -15,11 +15,13 @@ use crate::model::Result;
 /// The most times that the samples are learned again, and how many in a row may gain nothing if
 /// the rules needed no repair. Each repair adds one.
 const MOST_ATTEMPTS: usize = 20;
-const PATIENCE: usize = 2;
+const PATIENCE: usize = 1;
+/// Rules of more than this size get one more attempt.
+const SMALL: usize = 30;
 /// The style of each attempt in turn.
 const TASTES: [Taste; 5] = [
     Taste {
-        option: 0,
+        option: 6,
         nesting: 0,
     },
     Taste {
@@ -27,7 +29,7 @@ const TASTES: [Taste; 5] = [
         nesting: 0,
     },
     Taste {
-        option: 12,
+        option: 0,
         nesting: 0,
     },
     Taste {
@@ -45,9 +47,9 @@ const AUDIT: usize = 16;
 /// it costs at most so much more.
 const WHIM: (usize, i32) = (4, 15);
 /// Steps of parsing after which no attempt begins.
-const MOST_WORK: u64 = 12_000_000;
+const MOST_WORK: u64 = 6_000_000;
 /// How many random sentences of the old rules the new ones must derive.
-const CHECKS: usize = 24;
+const CHECKS: usize = 80;
 /// What it adds to the size of the rules if they miss a member, or derive a non-member.
 const FAULT: usize = 4;
 
@@ -58,6 +60,8 @@ pub struct Guide {
     /// The oracle is asked about what these rules reject until this many questions have been put.
     limit: usize,
     is_whimsical: bool,
+    /// Whether the new rules derive something that neither these nor the oracle vouched for.
+    is_outrun: bool,
 }
 
 impl State {
@@ -95,13 +99,14 @@ impl Search<'_, '_> {
         }
         let (asked, repairs) = (self.state.asked, self.state.repairs);
         let spare = match self.state.lexicon.is_learned() {
-            true => 40 + asked / 4 + 30 * repairs.min(20),
-            false => asked / 8 + 4 * repairs,
+            true => 20 + asked / 6 + 24 * repairs.min(20),
+            false => asked / 8 + 2 * repairs,
         };
         let first = self.size()?;
         let (mut best, mut idle, started) = (first, 0, self.state.chart.work());
         for attempt in 0..MOST_ATTEMPTS {
-            let patience = PATIENCE + repairs.min(MOST_ATTEMPTS) + usize::from(best < first);
+            let patience =
+                PATIENCE + repairs + usize::from(best < first) + usize::from(first > SMALL);
             if idle >= patience || !self.can_ask() || self.state.chart.work() > started + MOST_WORK
             {
                 break;
@@ -114,11 +119,16 @@ impl Search<'_, '_> {
                 rules,
                 limit: asked + spare,
                 is_whimsical: attempt >= TASTES.len(),
+                is_outrun: false,
             });
-            let size = self.relearn(attempt).and_then(|()| self.size());
+            let size = self.relearn(attempt);
             idle += 1;
+            if std::env::var("GS").is_ok() {
+                eprintln!("REVISED {} -> {}", best, size.as_ref().unwrap_or(&0));
             match (self.state.guide.take(), &size) {
-                (_, &Ok(size)) if size < best => (best, idle) = (size, 0),
+                (Some(guide), &Ok(size)) if size < best && !guide.is_outrun => {
+                    (best, idle) = (size, 0)
+                }
                 (Some(guide), _) => (self.state.rules, self.state.taste) = (guide.rules, taste),
                 (None, _) => {}
             }
@@ -132,27 +142,35 @@ impl Search<'_, '_> {
         Ok(best < first)
     }
 
-    fn relearn(&mut self, attempt: usize) -> Result<()> {
+    /// Returns the size of the new rules, with what they miss of the old.
+    fn relearn(&mut self, attempt: usize) -> Result<usize> {
         let State {
             facts,
             lexicon,
             rng,
             ..
         } = &mut *self.state;
-        let is_clear = |member: &&Sentence| facts.is_sample(member) || !lexicon.fuses(member);
+        let is_clear = |member: &&Sentence| facts.is_sample(member) || !lexicon.misleads(member);
         let mut members = facts.members.iter().filter(is_clear).cloned().collect_vec();
         if attempt >= TASTES.len() {
             rng.shuffle(&mut members);
         }
         // Short members show one thing at a time, but samples are more natural; each leads in turn.
         members.sort_by_key(|member| (attempt % 2 == 1 && !facts.is_sample(member), member.len()));
-        for member in members.into_iter().chain(self.guide_sentences()) {
+        members.extend(self.guide_sentences());
+        members.sort_by_key(|member| self.state.lexicon.is_open_line(member));
+        for member in members {
             self.learn(member)?;
         }
         if !self.state.is_tangled() {
             self.audit_within(AUDIT)?;
         }
-        self.prune()
+        self.prune()?;
+        let mut missed = 0;
+        for sentence in self.guide_sentences() {
+            missed += usize::from(self.state.facts.get(&sentence).is_none() && !self.covers(&sentence)?);
+        }
+        Ok(self.size()? + FAULT * missed)
     }
 
     fn guide_sentences(&mut self) -> Vec<Sentence> {
@@ -168,7 +186,7 @@ impl Search<'_, '_> {
         let links = guide.rules.links().collect_vec();
         let random = (0..CHECKS)
             .filter_map(|_| Some(guide.rules.wander(*rng.choice(&links)?, 8, rng).sentence));
-        random.filter(|sentence| !lexicon.fuses(sentence)).collect()
+        random.filter(|sentence| !lexicon.misleads(sentence)).collect()
     }
 
     /// Yes to what the guide derives, unless better is known; the rest is for the oracle.
@@ -190,7 +208,8 @@ impl Search<'_, '_> {
                 && chart.parse(&guide.rules, &trial.sentence, &[], self.teacher.control())?
             {
                 answer = Some(true);
-            } else if answer.is_none() && *asked >= guide.limit && trial.purpose != Purpose::Audit {
+            } else if answer.is_none() && *asked >= guide.limit {
+                guide.is_outrun |= trial.purpose == Purpose::Audit;
                 answer = Some(false);
             }
             open.extend(answer.is_none().then(|| trial.clone()));
@@ -216,7 +235,7 @@ impl Search<'_, '_> {
             .facts
             .members
             .iter()
-            .filter(|s| !state.lexicon.fuses(s));
+            .filter(|s| !state.lexicon.misleads(s));
         let members = members.map(|sentence| (sentence, true));
         for (sentence, member) in members.chain(state.facts.non_members.iter().map(|s| (s, false)))
         {

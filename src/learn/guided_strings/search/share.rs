@@ -56,24 +56,50 @@ impl Search<'_, '_> {
             }
         }
         let answers = self.ask(&trials)?;
+        let mut passed = Vec::new();
         for (((slot, class), trial), answer) in tested.into_iter().zip(trials).zip(answers) {
-            let links = class.iter().map(|&part| (slot, part));
-            if answer != Some(true) {
+            if answer == Some(true) {
+                passed.push((slot, class, trial.sentence));
+            } else {
                 self.state.banned.insert((slot, class[0]));
-                self.state.doubted.extend(links.skip(1));
-            } else if !self.derives(&trial.sentence)? {
-                let rules = &mut self.state.rules;
-                let tokens = rules.solid_fillers(slot).filter(|&p| rules.is_token(p));
-                let crowd = tokens.count() >= CROWD && class.len() > CROWD;
-                let count = if crowd && rules.is_token(class[0]) {
-                    class.len()
-                } else {
-                    1
-                };
-                links.take(count).for_each(|link| rules.link(link));
+                self.state.doubted.extend(class[1..].iter().map(|&part| (slot, part)));
             }
         }
+        for (slot, class, sentence) in passed {
+            if self.derives(&sentence)? {
+                continue;
+            }
+            if self.smuggles((slot, class[0]))? {
+                // Only some of the rule belongs here, and that part is learned as a rule of its own.
+                self.state.banned.insert((slot, class[0]));
+                self.state.agenda.insert(0, sentence);
+                continue;
+            }
+            let rules = &mut self.state.rules;
+            let tokens = rules.solid_fillers(slot).filter(|&p| rules.is_token(p));
+            let is_crowd = tokens.count() >= CROWD && class.len() > CROWD && rules.is_token(class[0]);
+            let count = if is_crowd { class.len() } else { 1 };
+            class[..count].iter().for_each(|&part| rules.link((slot, part)));
+        }
         Ok(())
+    }
+
+    /// Whether a rule would bring into a slot, at one of its ends, something that the slot refuses.
+    fn smuggles(&mut self, (slot, rule): Link) -> Result<bool> {
+        let State { rules, banned, .. } = &*self.state;
+        let ends = [rules.body(rule).first(), rules.body(rule).last()];
+        let trial = |&end: &Slot| {
+            let refused = rules.solid_fillers(end).find(|&part| banned.contains(&(slot, part)))?;
+            let mut tree = rules.witness_under((slot, rule), (end, refused));
+            tree.focus = tree.nodes[tree.focus].parent?;
+            Some(Trial::of(&tree, Purpose::Share))
+        };
+        for trial in ends.into_iter().flatten().filter_map(trial).collect_vec() {
+            if self.ask_one(trial)? == Some(false) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// The sentence that tests a link, unless the link would add nothing to it.
@@ -86,7 +112,8 @@ impl Search<'_, '_> {
         } = &mut *self.state;
         let others = (1..=RETRIES).map(|nth| rules.wander(link, nth.div_ceil(4), rng));
         let mut trees = [rules.witness(link)].into_iter().chain(others);
-        let Some(tree) = trees.find(|tree| !lexicon.fuses(&tree.sentence)) else {
+        let Some(tree) = trees.find(|tree| !lexicon.misleads(&tree.sentence))
+        else {
             return Ok(None);
         };
         Ok((!self.covers(&tree.sentence)?).then(|| Trial::of(&tree, Purpose::Share)))

@@ -49,6 +49,17 @@ impl Search<'_, '_> {
                 break;
             }
             let edit = self.state.pick(&mut edits);
+            if std::env::var("GS").is_ok() {
+                let sp = |r: Range<usize>| self.state.lexicon.spell(&member[r], 0..0, 0).0;
+                eprintln!(
+                    "{} {:?} r{} {:?} {:?} {}",
+                    self.state.asked,
+                    sp(0..member.len()),
+                    edit.hole.rule.0,
+                    edit.hole.positions,
+                    edit.pieces.iter().map(|p| sp(p.1.clone())).collect_vec(),
+                    edit.cost
+                );
             if self.try_edit(&edit)? {
                 return Ok(());
             }
@@ -173,7 +184,7 @@ impl Search<'_, '_> {
             if known == Some(false)
                 || trial.sentence.is_empty()
                 || self.state.abandoned.contains(&trial.sentence)
-                || self.state.lexicon.fuses(&trial.sentence)
+                || self.state.lexicon.misleads(&trial.sentence)
                 || self.covers(&trial.sentence)?
                 || trial.sentence.len() == member.len()
                     && self.edits(&trial.sentence)?[0].cost >= best.cost
@@ -268,6 +279,21 @@ impl Search<'_, '_> {
                 && facts.strange_pairs(&trial.sentence).next().is_none()
         });
         trials.truncate(MOST_SIMPLER / 4);
+        // As many tokens as slots may well be one new word for each.
+        let is_parallel = |edit: &&Edit| {
+            let length = edit.hole.span.len();
+            edit.hole.positions.len() == length && (2..=3).contains(&length)
+        };
+        let is_near = |edit: &&Edit| edit.cost <= edits[0].cost + DEAREST / 2;
+        for Edit { hole, .. } in edits.iter().take_while(is_near).filter(is_parallel).sorted_by_key(|edit| edit.hole.span.len()).take(4) {
+            let first = &rules.body(hole.rule)[hole.positions.start..][..1];
+            let span = hole.span.start..hole.span.start + 1;
+            let (old, new) = (plain(first), member[span.start]);
+            let lexicon = &self.state.lexicon;
+            if old.len() == 1 && !lexicon.is_mark(old[0]) && !lexicon.is_mark(new) {
+                trials.push(Trial::splice(member, span, &old, Purpose::Simplify));
+            }
+        }
         trials
     }
 }

@@ -1,0 +1,242 @@
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+use itertools::Itertools;
+
+use super::GuidedStrings;
+use super::export::subtract;
+use crate::formats::grammars::read_strings;
+use crate::grammar::{Body, Form, Language, Nonterminal, Parser, Sampling};
+use crate::learn::{Classroom, Evidence, Learner, Settings};
+use crate::model::Control;
+use crate::strings::tests::{random_grammar, strings};
+use crate::strings::{StringGrammar, Symbol, Tokens};
+
+const COMMANDS: &str = "
+    Command -> Phrase | Phrase 'and' Phrase | Phrase 'after' Phrase
+    Phrase -> Act | Act 'twice' | Act 'thrice'
+    Act -> Verb | Mover Side | Mover 'opposite' Side | Mover 'around' Side
+    Mover -> Verb | 'turn'
+    Verb -> 'walk' | 'look' | 'run' | 'jump'
+    Side -> 'left' | 'right'";
+
+const ENGLISH: &str = "
+    S -> One Does | Many Do
+    One -> 'the' Noun | 'a' Noun
+    Many -> 'the' 'cats' | 'the' 'dogs'
+    Noun -> 'cat' | 'dog'
+    Does -> 'sleeps' | 'runs' | 'sees' Object
+    Do -> 'sleep' | 'run' | 'see' Object
+    Object -> One | Many";
+
+const SENTENCES: &str = "\
+the cat sleeps
+the dog sleeps
+a dog sleeps
+the cat runs
+the cats sleep
+the dogs sleep
+the dogs run
+the cat sees a dog
+the dog sees the cats
+the cats see the dogs
+the dogs see a cat";
+
+struct Outcome {
+    grammar: StringGrammar,
+    questions: usize,
+    noes: Vec<String>,
+}
+
+fn evidence<T: AsRef<str>>(samples: &[T], non_members: &[T]) -> Evidence<String> {
+    let owned = |texts: &[T]| texts.iter().map(|text| text.as_ref().to_owned()).collect();
+    Evidence { samples: owned(samples), non_members: owned(non_members) }
+}
+
+fn learn(evidence: &Evidence<String>, tokens: Option<Tokens>, most: usize, mut oracle: impl FnMut(&String) -> bool) -> Outcome {
+    let (control, settings) = (Control::default(), Settings { tokens, ..Settings::default() });
+    let mut learner = GuidedStrings::new(evidence.clone(), &settings).unwrap();
+    let mut classroom = Classroom::new(evidence, &mut oracle, &control).max_questions(most);
+    classroom.teach(&mut learner).unwrap();
+    let noes = classroom.answers().iter().filter(|answer| !answer.member);
+    Outcome {
+        grammar: learner.grammar(Form::Readable, &control).unwrap(),
+        questions: classroom.questions(),
+        noes: noes.map(|answer| answer.sample.clone()).collect(),
+    }
+}
+
+fn judge(grammar: &StringGrammar) -> impl Fn(&String) -> bool + use<> {
+    let parser = grammar.parser();
+    move |text| parser.accepts(text, &Control::default()).unwrap()
+}
+
+fn members(grammar: &StringGrammar, count: usize, sampling: Sampling) -> Vec<String> {
+    grammar.generate(count, sampling, &Control::default()).unwrap()
+}
+
+fn assert_honours(outcome: &Outcome, evidence: &Evidence<String>) {
+    let accepts = judge(&outcome.grammar);
+    assert_eq!(evidence.samples.iter().find(|s| !accepts(s)), None);
+    assert_eq!(evidence.non_members.iter().chain(&outcome.noes).find(|s| accepts(s)), None);
+}
+
+fn assert_same_language(learned: &StringGrammar, target: &StringGrammar) {
+    for (one, other) in [(learned, target), (target, learned)] {
+        let some = [Sampling::Shortest, Sampling::Random(1)].map(|how| members(one, 300, how));
+        let accepts = judge(other);
+        assert_eq!(some.iter().flatten().find(|text| !accepts(text)), None);
+    }
+}
+
+fn is_json(text: &String) -> bool {
+    serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok()
+}
+
+const JSON: [&str; 14] = [
+    "0", "-12", "3.25", "true", "null", "\"hi\"", "[]", "{}", "[1]", "[1, 2]", "[false, \"x\", [5]]",
+    "{\"a\": 1}", "{\"x\":true,\"y\":[0.5]}", "{\n  \"o\": {}\n}\n",
+];
+
+#[test]
+fn a_person_teaches_each_lesson_in_forty_questions() {
+    let lessons = [
+        ("ab\naabb\naaabbb", "S -> 'a' S 'b' | 'a' 'b'"),
+        ("()\n(())\n()()\n(()())", "S -> '(' ')' | '(' S ')' | S S"),
+        (SENTENCES, ENGLISH),
+    ];
+    for (samples, target) in lessons {
+        let target = read_strings("target", target, None).unwrap();
+        let evidence = evidence(&samples.lines().collect_vec(), &[]);
+        let outcome = learn(&evidence, Some(target.tokens), usize::MAX, judge(&target));
+        assert!(outcome.questions <= 40, "{} questions", outcome.questions);
+        assert_same_language(&outcome.grammar, &target);
+    }
+}
+
+#[test]
+fn learns_a_finite_language_of_words_exactly() {
+    let target = read_strings("target", COMMANDS, None).unwrap();
+    let evidence = evidence(&members(&target, 100, Sampling::Random(7)), &[]);
+    let outcome = learn(&evidence, Some(Tokens::Words), usize::MAX, judge(&target));
+    let all = |grammar| BTreeSet::from_iter(members(grammar, 30_000, Sampling::Shortest));
+    assert!(all(&outcome.grammar) == all(&target));
+}
+
+#[test]
+fn generalises_from_non_members_alone() {
+    let target = read_strings("target", COMMANDS, None).unwrap();
+    let mut all = members(&target, 30_000, Sampling::Shortest);
+    Rng::with_seed(3).shuffle(&mut all);
+    let wrong = ["jump left left", "turn twice", "run and run and run"].map(String::from);
+    let evidence = evidence(&all[..1_000], &wrong);
+    let outcome = learn(&evidence, Some(Tokens::Words), 0, |_| unreachable!());
+    assert_honours(&outcome, &evidence);
+    let accepts = judge(&outcome.grammar);
+    assert!(all[1_000..2_000].iter().filter(|text| accepts(text)).count() >= 950);
+}
+
+#[test]
+fn finds_the_tokens_of_json() {
+    let outcome = learn(&evidence(&JSON, &[]), None, usize::MAX, is_json);
+    let accepts = judge(&outcome.grammar);
+    let member = "\t{\"é 猫\\n\\u00Ff\" :[-0.05 ,[{}],\"\"],\r\n\"b\":{\"c\":null}} ";
+    assert!(accepts(&member.to_owned()));
+    for wrong in ["01", "[1,]", "- 1", "\"\\q\"", "\"a\nb\"", "{1:2}", "nul"] {
+        assert!(!accepts(&wrong.to_owned()), "{wrong}");
+    }
+    let made = members(&outcome.grammar, 200, Sampling::Random(1));
+    assert_eq!(made.iter().find(|text| !is_json(text)), None);
+}
+
+#[test]
+fn finds_keywords_comments_and_needed_spaces() {
+    let target = r"# subgram 1, tokens: text
+        S -> W Item W | W Item W ';' S
+        Item -> 'let' B W Name W '=' W Digits | 'show' B W Name
+        Name -> [a-z] | Name [a-z]
+        Digits -> [0-9] | Digits [0-9]
+        W -> | W B
+        B -> ' ' | [\n] | '#' Text [\n]
+        Text -> | Text [ -~]";
+    let target = read_strings("target", target, None).unwrap();
+    let samples = ["show x", "let n = 1", "let ab=20; show ab", "show a; # why not\nshow b;\nshow c"];
+    let outcome = learn(&evidence(&samples, &[]), None, usize::MAX, judge(&target));
+    assert_same_language(&outcome.grammar, &target);
+}
+
+#[test]
+fn lexical_tokens_keep_the_spacing_of_the_samples() {
+    let samples = ["1", "-2", "[]", "[1]", "[1, -2]", "[[3], 1, 2]"];
+    let outcome = learn(&evidence(&samples, &[]), Some(Tokens::Lexical), usize::MAX, is_json);
+    let accepts = judge(&outcome.grammar);
+    assert!(accepts(&"[[-3, []], [2, [1]]]".to_owned()));
+    assert!(!accepts(&"[1 2]".to_owned()));
+}
+
+#[test]
+fn the_grammar_honours_what_is_known_whenever_questions_run_out() {
+    let evidence = evidence(&JSON, &["[1,,2]", "tru"]);
+    for most in [0, 1, 9, 60, 150, 220, 300] {
+        assert_honours(&learn(&evidence, None, most, is_json), &evidence);
+    }
+}
+
+#[test]
+fn one_wrong_answer_does_not_make_it_ask_forever() {
+    let evidence = evidence(&JSON, &[]);
+    for wrong in [3, 40, 140, 170, 200, 260] {
+        let mut asked = 0;
+        let outcome = learn(&evidence, None, 10_000, |text| {
+            asked += 1;
+            is_json(text) != (asked == wrong)
+        });
+        assert!(outcome.questions < 3_000);
+        assert_honours(&outcome, &evidence);
+    }
+}
+
+#[test]
+fn honours_the_answers_about_random_languages() {
+    let mut rng = Rng::with_seed(5);
+    for round in 0..40 {
+        let accepts = judge(&random_grammar(&mut rng));
+        let (mut samples, mut others): (Vec<_>, Vec<_>) = strings(4).partition(&accepts);
+        for texts in [&mut samples, &mut others] {
+            rng.shuffle(texts);
+            texts.truncate(6);
+        }
+        let evidence = evidence(&samples, &others);
+        let tokens = (round % 2 == 0).then_some(Tokens::Chars);
+        assert_honours(&learn(&evidence, tokens, rng.usize(..150), &accepts), &evidence);
+    }
+}
+
+/// Moves the start's rules to a new nonterminal, so that no body uses the start.
+fn free_start(grammar: &mut StringGrammar) {
+    let rules = &mut grammar.rules;
+    let inner = rules.declare("Inner");
+    let moved = vec![vec![Symbol::Nonterminal(inner)]];
+    *rules.bodies_mut(inner) = std::mem::replace(rules.bodies_mut(Nonterminal::START), moved);
+    for head in rules.nonterminals() {
+        for body in rules.bodies_mut(head) {
+            body.renumber(|used| if used == Nonterminal::START { inner } else { used });
+        }
+    }
+}
+
+#[test]
+fn subtraction_removes_its_texts_and_no_others() {
+    let mut rng = Rng::with_seed(9);
+    for _ in 0..60 {
+        let mut grammar = random_grammar(&mut rng);
+        free_start(&mut grammar);
+        let before = judge(&grammar);
+        let texts = strings(3).filter(|_| rng.u8(..4) == 0).collect_vec();
+        subtract(&mut grammar, &texts.iter().map(String::as_str).collect_vec(), &Control::default()).unwrap();
+        let after = judge(&grammar);
+        for text in strings(4) {
+            assert_eq!(after(&text), before(&text) && !texts.contains(&text), "{text:?}");
+        }
+    }
+}

@@ -50,11 +50,25 @@ struct Outcome {
 
 fn evidence<T: AsRef<str>>(samples: &[T], non_members: &[T]) -> Evidence<String> {
     let owned = |texts: &[T]| texts.iter().map(|text| text.as_ref().to_owned()).collect();
-    Evidence { samples: owned(samples), non_members: owned(non_members) }
+    Evidence {
+        samples: owned(samples),
+        non_members: owned(non_members),
+    }
 }
 
-fn learn(evidence: &Evidence<String>, tokens: Option<Tokens>, most: usize, mut oracle: impl FnMut(&String) -> bool) -> Outcome {
-    let (control, settings) = (Control::default(), Settings { tokens, ..Settings::default() });
+fn learn(
+    evidence: &Evidence<String>,
+    tokens: Option<Tokens>,
+    most: usize,
+    mut oracle: impl FnMut(&String) -> bool,
+) -> Outcome {
+    let (control, settings) = (
+        Control::default(),
+        Settings {
+            tokens,
+            ..Settings::default()
+        },
+    );
     let mut learner = GuidedStrings::new(evidence.clone(), &settings).unwrap();
     let mut classroom = Classroom::new(evidence, &mut oracle, &control).max_questions(most);
     classroom.teach(&mut learner).unwrap();
@@ -72,13 +86,22 @@ fn judge(grammar: &StringGrammar) -> impl Fn(&String) -> bool + use<> {
 }
 
 fn members(grammar: &StringGrammar, count: usize, sampling: Sampling) -> Vec<String> {
-    grammar.generate(count, sampling, &Control::default()).unwrap()
+    grammar
+        .generate(count, sampling, &Control::default())
+        .unwrap()
 }
 
 fn assert_honours(outcome: &Outcome, evidence: &Evidence<String>) {
     let accepts = judge(&outcome.grammar);
     assert_eq!(evidence.samples.iter().find(|s| !accepts(s)), None);
-    assert_eq!(evidence.non_members.iter().chain(&outcome.noes).find(|s| accepts(s)), None);
+    assert_eq!(
+        evidence
+            .non_members
+            .iter()
+            .chain(&outcome.noes)
+            .find(|s| accepts(s)),
+        None
+    );
 }
 
 fn assert_same_language(learned: &StringGrammar, target: &StringGrammar) {
@@ -94,8 +117,20 @@ fn is_json(text: &String) -> bool {
 }
 
 const JSON: [&str; 14] = [
-    "0", "-12", "3.25", "true", "null", "\"hi\"", "[]", "{}", "[1]", "[1, 2]", "[false, \"x\", [5]]",
-    "{\"a\": 1}", "{\"x\":true,\"y\":[0.5]}", "{\n  \"o\": {}\n}\n",
+    "0",
+    "-12",
+    "3.25",
+    "true",
+    "null",
+    "\"hi\"",
+    "[]",
+    "{}",
+    "[1]",
+    "[1, 2]",
+    "[false, \"x\", [5]]",
+    "{\"a\": 1}",
+    "{\"x\":true,\"y\":[0.5]}",
+    "{\n  \"o\": {}\n}\n",
 ];
 
 #[test]
@@ -133,7 +168,13 @@ fn generalises_from_non_members_alone() {
     let outcome = learn(&evidence, Some(Tokens::Words), 0, |_| unreachable!());
     assert_honours(&outcome, &evidence);
     let accepts = judge(&outcome.grammar);
-    assert!(all[1_000..2_000].iter().filter(|text| accepts(text)).count() >= 950);
+    assert!(
+        all[1_000..2_000]
+            .iter()
+            .filter(|text| accepts(text))
+            .count()
+            >= 950
+    );
 }
 
 #[test]
@@ -160,7 +201,12 @@ fn finds_keywords_comments_and_needed_spaces() {
         B -> ' ' | [\n] | '#' Text [\n]
         Text -> | Text [ -~]";
     let target = read_strings("target", target, None).unwrap();
-    let samples = ["show x", "let n = 1", "let ab=20; show ab", "show a; # why not\nshow b;\nshow c"];
+    let samples = [
+        "show x",
+        "let n = 1",
+        "let ab=20; show ab",
+        "show a; # why not\nshow b;\nshow c",
+    ];
     let outcome = learn(&evidence(&samples, &[]), None, usize::MAX, judge(&target));
     assert_same_language(&outcome.grammar, &target);
 }
@@ -168,7 +214,12 @@ fn finds_keywords_comments_and_needed_spaces() {
 #[test]
 fn lexical_tokens_keep_the_spacing_of_the_samples() {
     let samples = ["1", "-2", "[]", "[1]", "[1, -2]", "[[3], 1, 2]"];
-    let outcome = learn(&evidence(&samples, &[]), Some(Tokens::Lexical), usize::MAX, is_json);
+    let outcome = learn(
+        &evidence(&samples, &[]),
+        Some(Tokens::Lexical),
+        usize::MAX,
+        is_json,
+    );
     let accepts = judge(&outcome.grammar);
     assert!(accepts(&"[[-3, []], [2, [1]]]".to_owned()));
     assert!(!accepts(&"[1 2]".to_owned()));
@@ -208,7 +259,10 @@ fn honours_the_answers_about_random_languages() {
         }
         let evidence = evidence(&samples, &others);
         let tokens = (round % 2 == 0).then_some(Tokens::Chars);
-        assert_honours(&learn(&evidence, tokens, rng.usize(..150), &accepts), &evidence);
+        assert_honours(
+            &learn(&evidence, tokens, rng.usize(..150), &accepts),
+            &evidence,
+        );
     }
 }
 
@@ -220,7 +274,13 @@ fn free_start(grammar: &mut StringGrammar) {
     *rules.bodies_mut(inner) = std::mem::replace(rules.bodies_mut(Nonterminal::START), moved);
     for head in rules.nonterminals() {
         for body in rules.bodies_mut(head) {
-            body.renumber(|used| if used == Nonterminal::START { inner } else { used });
+            body.renumber(|used| {
+                if used == Nonterminal::START {
+                    inner
+                } else {
+                    used
+                }
+            });
         }
     }
 }
@@ -233,10 +293,19 @@ fn subtraction_removes_its_texts_and_no_others() {
         free_start(&mut grammar);
         let before = judge(&grammar);
         let texts = strings(3).filter(|_| rng.u8(..4) == 0).collect_vec();
-        subtract(&mut grammar, &texts.iter().map(String::as_str).collect_vec(), &Control::default()).unwrap();
+        subtract(
+            &mut grammar,
+            &texts.iter().map(String::as_str).collect_vec(),
+            &Control::default(),
+        )
+        .unwrap();
         let after = judge(&grammar);
         for text in strings(4) {
-            assert_eq!(after(&text), before(&text) && !texts.contains(&text), "{text:?}");
+            assert_eq!(
+                after(&text),
+                before(&text) && !texts.contains(&text),
+                "{text:?}"
+            );
         }
     }
 }

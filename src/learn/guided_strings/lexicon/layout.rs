@@ -78,8 +78,14 @@ pub fn separate(
         .map(|space| space.place)
         .collect_vec();
     // Inside free text anything goes, which shows nothing about layout.
-    if scanned.iter().flatten().any(|found| found.shape.is_free_text()) {
-        let mut wild = prober.ask(places.iter().map(|&place| (place, " q ~^ z ")))?.into_iter();
+    if scanned
+        .iter()
+        .flatten()
+        .any(|found| found.shape.is_free_text())
+    {
+        let mut wild = prober
+            .ask(places.iter().map(|&place| (place, " q ~^ z ")))?
+            .into_iter();
         places.retain(|_| wild.next() == Some(false));
     }
     let comments = find_comments(samples, &scanned, &places, prober)?;

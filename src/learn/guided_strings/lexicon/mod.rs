@@ -116,8 +116,8 @@ impl Lexicon {
             brackets: Vec::new(),
             spacing,
             has_free_text: false,
- terminator: None,
- allows_open_line: false,
+            terminator: None,
+            allows_open_line: false,
         }
     }
 
@@ -146,14 +146,21 @@ impl Lexicon {
             .collect_vec();
         for (at, shape) in self.shapes.iter().enumerate() {
             // The same text in other quotes would still be the same key.
-            let first = if matches!(shape, Shape::Quoted(_)) { at * SPELLINGS } else { 0 };
+            let first = if matches!(shape, Shape::Quoted(_)) {
+                at * SPELLINGS
+            } else {
+                0
+            };
             let count = if shape.literal().is_some() {
                 1
             } else {
                 SPELLINGS
             };
-            self.spellings
-                .push((first..first + count).map(|nth| shape.example(nth)).collect());
+            self.spellings.push(
+                (first..first + count)
+                    .map(|nth| shape.example(nth))
+                    .collect(),
+            );
             let wider =
                 |class: &&Part| class.index() != at && self.shapes[class.index()].includes(shape);
             self.readings
@@ -161,7 +168,9 @@ impl Lexicon {
             self.varieties.push(shape.variety());
             self.families.push(shape.family(self.tokens));
         }
-        let ends_most = |token: &Part| 2 * sentences.iter().filter(|s| s.last() == Some(token)).count() > sentences.len();
+        let ends_most = |token: &Part| {
+            2 * sentences.iter().filter(|s| s.last() == Some(token)).count() > sentences.len()
+        };
         self.terminator = self.find("\n").filter(ends_most);
         self.has_free_text = self.shapes.iter().any(Shape::is_free_text);
         for (open, close) in BRACKETS {
@@ -300,9 +309,7 @@ impl Lexicon {
     /// begin or end with several kinds of character.
     pub fn variety(&self, piece: &[Part]) -> usize {
         let each = piece.iter().map(|token| self.varieties[token.index()]);
-        each.max()
-            .unwrap_or(1)
-            
+        each.max().unwrap_or(1)
     }
 
     /// Every token at every place of a text, as its end, the token and its start, in that order.
@@ -355,8 +362,7 @@ impl Lexicon {
             let next = self.spellings[right.index()][0].chars().next();
             let runs_on = next.is_some_and(|c| self.shape(left).continues_with(c));
             let is_single = |token| self.shape(token).is_single();
-(runs_on || self.are_words((left, right)) && !is_single(left) && !is_single(right))
-                
+            (runs_on || self.are_words((left, right)) && !is_single(left) && !is_single(right))
                 && !self.spacing.is_ever_tight((left, right))
                 && !self.needs_space((left, right))
         };

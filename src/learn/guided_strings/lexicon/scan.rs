@@ -69,8 +69,16 @@ pub fn scan(samples: &[String], prober: &mut Prober) -> Result<Vec<Vec<Found>>> 
     if words.has_late_keyword() {
         scanned = scan_once(samples, &mut texts, &mut words, prober)?;
     }
-    if samples.iter().zip(&scanned).any(|(text, found)| has_unclear_word(text, found)) {
-        scanned = samples.iter().zip(scanned).map(|(text, found)| split_words(text, found)).collect();
+    if samples
+        .iter()
+        .zip(&scanned)
+        .any(|(text, found)| has_unclear_word(text, found))
+    {
+        scanned = samples
+            .iter()
+            .zip(scanned)
+            .map(|(text, found)| split_words(text, found))
+            .collect();
     }
     Ok(join_operators(samples, scanned))
 }
@@ -99,7 +107,10 @@ fn split_words(text: &str, found: Vec<Found>) -> Vec<Found> {
             let span = token.span.start + at..token.span.start + at + c.len_utf8();
             let allowed = either(&run.first, &run.rest);
             split.push(match group_of(c) {
-                Some(group) => Found { span, shape: Shape::Run(Run::single(group.class().intersection(&allowed))) },
+                Some(group) => Found {
+                    span,
+                    shape: Shape::Run(Run::single(group.class().intersection(&allowed))),
+                },
                 None => Found::literal(text, span),
             });
         }
@@ -107,7 +118,12 @@ fn split_words(text: &str, found: Vec<Found>) -> Vec<Found> {
     split
 }
 
-fn scan_once(samples: &[String], texts: &mut Texts, words: &mut Words, prober: &mut Prober) -> Result<Vec<Vec<Found>>> {
+fn scan_once(
+    samples: &[String],
+    texts: &mut Texts,
+    words: &mut Words,
+    prober: &mut Prober,
+) -> Result<Vec<Vec<Found>>> {
     let mut scanned = vec![Vec::new(); samples.len()];
     for index in (0..samples.len()).sorted_by_key(|&index| samples[index].len()) {
         let (text, found): (&str, &mut Vec<Found>) = (&samples[index], &mut scanned[index]);
@@ -156,12 +172,19 @@ fn join_operators(samples: &[String], scanned: Vec<Vec<Found>>) -> Vec<Vec<Found
         operators.extend(runs.map(span).filter(is_apart).map(|span| &text[span]));
     }
     let runs = samples.iter().zip(&scanned).flat_map(|(text, found)| {
-        let runs = found.chunk_by(same_kind).filter(|run| run[0].operator().is_some());
+        let runs = found
+            .chunk_by(same_kind)
+            .filter(|run| run[0].operator().is_some());
         runs.map(|run| &text[span(run)])
     });
     let counts = runs.counts();
-    let is_peculiar = |run: &str, c| counts.keys().all(|other| *other == run || !other.contains(c));
-    let is_unit = |run: &str| run.len() > 1 && counts[run] > 1 && run.chars().all(|c| is_peculiar(run, c));
+    let is_peculiar = |run: &str, c| {
+        counts
+            .keys()
+            .all(|other| *other == run || !other.contains(c))
+    };
+    let is_unit =
+        |run: &str| run.len() > 1 && counts[run] > 1 && run.chars().all(|c| is_peculiar(run, c));
     operators.extend(counts.keys().copied().filter(|run| is_unit(run)));
     let join = |(text, found): (&String, Vec<Found>)| {
         let (mut joined, mut rest) = (Vec::new(), &found[..]);

@@ -65,7 +65,9 @@ impl Words {
 
     /// Whether a word was taken for a name before it proved a keyword, as `if` may be in `if (x);`.
     pub fn has_late_keyword(&self) -> bool {
-        self.keywords.iter().any(|word| self.names.contains_key(word))
+        self.keywords
+            .iter()
+            .any(|word| self.names.contains_key(word))
     }
 
     /// The token that starts at a letter or digit.
@@ -142,8 +144,11 @@ impl Words {
         };
         let (_, run, confirmed) = self.classes[index].clone();
         // A word that is new here may be a keyword; a number hardly is.
-        let is_known =
-            text[at..].starts_with(char::is_numeric) || self.names.get(&text[at..end]).is_some_and(|&seen| end - at == 1 || seen >= FAMILIAR);
+        let is_known = text[at..].starts_with(char::is_numeric)
+            || self
+                .names
+                .get(&text[at..end])
+                .is_some_and(|&seen| end - at == 1 || seen >= FAMILIAR);
         if !(same && is_known && confirmed >= TRUST) {
             let count = if run.rest.is_empty() {
                 2

@@ -175,7 +175,9 @@ impl Hypothesis {
 
     /// The same for two links, where `inner` is in the rule that `outer` places.
     pub fn witness_under(&self, outer: Link, inner: Link) -> Tree {
-        self.along(&self.path(vec![inner, outer]), |slot, _| self.plainest(slot))
+        self.along(&self.path(vec![inner, outer]), |slot, _| {
+            self.plainest(slot)
+        })
     }
 
     /// A random derivation through a link, in which about `choices` slots are filled at random.

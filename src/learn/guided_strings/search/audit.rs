@@ -68,7 +68,9 @@ fn combinations(rules: &Hypothesis, tree: &Tree, mut visit: impl FnMut(u64)) {
         }
         let outer = tree.nodes[parent].parent;
         let is_repeat = |other: &Node| other.parent == outer && (other.slot, other.part) == link;
-        if rules.owner(tree.nodes[parent].slot) == tree.nodes[parent].part && tree.nodes.iter().any(is_repeat) {
+        if rules.owner(tree.nodes[parent].slot) == tree.nodes[parent].part
+            && tree.nodes.iter().any(is_repeat)
+        {
             visit(hash((4, link)));
         }
         if rules.is_outermost(node.slot, false) || rules.is_outermost(node.slot, true) {

@@ -340,7 +340,13 @@ impl<'a> Editor<'a> {
             {
                 CLAUSE
             }
-            inner if inner < body.len() && self.is_fixed(body[inner - 1]) && self.is_fixed(body[inner]) => 3 * INNER_OPTION,
+            inner
+                if inner < body.len()
+                    && self.is_fixed(body[inner - 1])
+                    && self.is_fixed(body[inner]) =>
+            {
+                3 * INNER_OPTION
+            }
             inner if inner < body.len() => INNER_OPTION,
             _ => 0,
         }

@@ -179,14 +179,28 @@ impl State {
     /// distance from their ends and another token before it.
     fn exchanges(&self, bases: &[Tree]) -> Vec<Change> {
         let mut changes = Vec::new();
-        let sentences = bases.iter().map(|tree| &tree.sentence).unique().collect_vec();
-        for (one, other) in sentences.iter().cartesian_product(&sentences).take(MOST_CHANGES) {
+        let sentences = bases
+            .iter()
+            .map(|tree| &tree.sentence)
+            .unique()
+            .collect_vec();
+        for (one, other) in sentences
+            .iter()
+            .cartesian_product(&sentences)
+            .take(MOST_CHANGES)
+        {
             for length in 1..one.len().min(other.len()).saturating_sub(1).min(WIDEST) {
                 let (here, there) = (one.len() - length, other.len() - length);
-                if one[here - 1] == other[there - 1] && one[here] != other[there] && one[here - 2] != other[there - 2] {
-                    let trial = Trial::splice(one, here..one.len(), &other[there..], Purpose::Explore);
+                if one[here - 1] == other[there - 1]
+                    && one[here] != other[there]
+                    && one[here - 2] != other[there - 2]
+                {
+                    let trial =
+                        Trial::splice(one, here..one.len(), &other[there..], Purpose::Explore);
                     let whole = 0..trial.sentence.len();
-                    if self.lexicon.nesting(&trial.sentence).is_balanced(&whole) && !self.lexicon.is_mark(one[here - 1]) {
+                    if self.lexicon.nesting(&trial.sentence).is_balanced(&whole)
+                        && !self.lexicon.is_mark(one[here - 1])
+                    {
                         changes.push((EXCHANGING, trial));
                     }
                 }

@@ -294,13 +294,17 @@ impl Search<'_, '_> {
     fn covers(&mut self, sentence: &[Part]) -> Result<bool> {
         let state = &mut *self.state;
         let (readings, control) = (state.lexicon.readings(), self.teacher.control());
-        let is_derived = state.chart.parse(&state.rules, sentence, readings, control)?;
+        let is_derived = state
+            .chart
+            .parse(&state.rules, sentence, readings, control)?;
         if is_derived || !state.lexicon.has_free_text() {
             return Ok(is_derived);
         }
         let (text, _) = state.lexicon.spell(sentence, 0..0, 0);
         let lattice = state.lexicon.lattice(&text);
-        state.chart.parse_lattice(&state.rules, text.len(), lattice, control)
+        state
+            .chart
+            .parse_lattice(&state.rules, text.len(), lattice, control)
     }
 
     fn tree(&mut self, sentence: &[Part]) -> Result<Option<Tree>> {
@@ -348,7 +352,6 @@ impl Search<'_, '_> {
             spelling += 1;
             for (trial, answer) in std::mem::take(&mut open).into_iter().zip(answers) {
                 let tested = match trial.purpose {
-                    
                     Purpose::Audit | Purpose::Blame => &[],
                     Purpose::Share if trial.span.len() > 1 => &[],
                     Purpose::Share | Purpose::Explain => &trial.sentence[trial.span.clone()],

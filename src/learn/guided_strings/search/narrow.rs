@@ -55,7 +55,10 @@ impl Search<'_, '_> {
     /// Shuts out the texts known not to be members, however they are split into tokens.
     pub(super) fn honour_texts(&mut self) -> Result<()> {
         let control = self.teacher.control().clone();
-        while self.state.lexicon.is_learned() && self.state.repairs < MOST_REPAIRS && !self.is_spent() {
+        while self.state.lexicon.is_learned()
+            && self.state.repairs < MOST_REPAIRS
+            && !self.is_spent()
+        {
             let repairs = self.state.repairs;
             let leaks = self.state.sources(self.record).leaks(&control)?;
             for text in leaks.into_iter().sorted_by_key(String::len) {
@@ -162,20 +165,13 @@ impl Search<'_, '_> {
         }
         if let Some((rules, banned, lost)) = best {
             let state = &mut *self.state;
-            if std::env::var("GS").is_ok() {
-                eprintln!(
-                    "   CUT {:?} {:?} new {} lost {}",
-                    state.lexicon.spell(wrong, 0..0, 0).0,
-                    banned,
-                    rules.part_count() - state.rules.part_count(),
-                    lost.len()
-                );
             state.rules = rules;
             state.rules.sweep();
             state.banned.extend(banned);
             state.needless.clear();
-            let is_wanted =
-                |member: &Sentence| state.facts.is_sample(member) || !state.lexicon.misleads(member);
+            let is_wanted = |member: &Sentence| {
+                state.facts.is_sample(member) || !state.lexicon.misleads(member)
+            };
             let wanted = lost.into_iter().filter(is_wanted).sorted_by_key(Vec::len);
             state.agenda.extend(wanted.rev());
         }

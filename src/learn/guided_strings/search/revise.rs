@@ -123,8 +123,6 @@ impl Search<'_, '_> {
             });
             let size = self.relearn(attempt);
             idle += 1;
-            if std::env::var("GS").is_ok() {
-                eprintln!("REVISED {} -> {}", best, size.as_ref().unwrap_or(&0));
             match (self.state.guide.take(), &size) {
                 (Some(guide), &Ok(size)) if size < best && !guide.is_outrun => {
                     (best, idle) = (size, 0)
@@ -168,7 +166,8 @@ impl Search<'_, '_> {
         self.prune()?;
         let mut missed = 0;
         for sentence in self.guide_sentences() {
-            missed += usize::from(self.state.facts.get(&sentence).is_none() && !self.covers(&sentence)?);
+            missed +=
+                usize::from(self.state.facts.get(&sentence).is_none() && !self.covers(&sentence)?);
         }
         Ok(self.size()? + FAULT * missed)
     }
@@ -186,7 +185,9 @@ impl Search<'_, '_> {
         let links = guide.rules.links().collect_vec();
         let random = (0..CHECKS)
             .filter_map(|_| Some(guide.rules.wander(*rng.choice(&links)?, 8, rng).sentence));
-        random.filter(|sentence| !lexicon.misleads(sentence)).collect()
+        random
+            .filter(|sentence| !lexicon.misleads(sentence))
+            .collect()
     }
 
     /// Yes to what the guide derives, unless better is known; the rest is for the oracle.

@@ -62,7 +62,9 @@ impl Search<'_, '_> {
                 passed.push((slot, class, trial.sentence));
             } else {
                 self.state.banned.insert((slot, class[0]));
-                self.state.doubted.extend(class[1..].iter().map(|&part| (slot, part)));
+                self.state
+                    .doubted
+                    .extend(class[1..].iter().map(|&part| (slot, part)));
             }
         }
         for (slot, class, sentence) in passed {
@@ -77,9 +79,12 @@ impl Search<'_, '_> {
             }
             let rules = &mut self.state.rules;
             let tokens = rules.solid_fillers(slot).filter(|&p| rules.is_token(p));
-            let is_crowd = tokens.count() >= CROWD && class.len() > CROWD && rules.is_token(class[0]);
+            let is_crowd =
+                tokens.count() >= CROWD && class.len() > CROWD && rules.is_token(class[0]);
             let count = if is_crowd { class.len() } else { 1 };
-            class[..count].iter().for_each(|&part| rules.link((slot, part)));
+            class[..count]
+                .iter()
+                .for_each(|&part| rules.link((slot, part)));
         }
         Ok(())
     }
@@ -89,7 +94,9 @@ impl Search<'_, '_> {
         let State { rules, banned, .. } = &*self.state;
         let ends = [rules.body(rule).first(), rules.body(rule).last()];
         let trial = |&end: &Slot| {
-            let refused = rules.solid_fillers(end).find(|&part| banned.contains(&(slot, part)))?;
+            let refused = rules
+                .solid_fillers(end)
+                .find(|&part| banned.contains(&(slot, part)))?;
             let mut tree = rules.witness_under((slot, rule), (end, refused));
             tree.focus = tree.nodes[tree.focus].parent?;
             Some(Trial::of(&tree, Purpose::Share))
@@ -112,8 +119,7 @@ impl Search<'_, '_> {
         } = &mut *self.state;
         let others = (1..=RETRIES).map(|nth| rules.wander(link, nth.div_ceil(4), rng));
         let mut trees = [rules.witness(link)].into_iter().chain(others);
-        let Some(tree) = trees.find(|tree| !lexicon.misleads(&tree.sentence))
-        else {
+        let Some(tree) = trees.find(|tree| !lexicon.misleads(&tree.sentence)) else {
             return Ok(None);
         };
         Ok((!self.covers(&tree.sentence)?).then(|| Trial::of(&tree, Purpose::Share)))

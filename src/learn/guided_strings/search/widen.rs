@@ -49,17 +49,6 @@ impl Search<'_, '_> {
                 break;
             }
             let edit = self.state.pick(&mut edits);
-            if std::env::var("GS").is_ok() {
-                let sp = |r: Range<usize>| self.state.lexicon.spell(&member[r], 0..0, 0).0;
-                eprintln!(
-                    "{} {:?} r{} {:?} {:?} {}",
-                    self.state.asked,
-                    sp(0..member.len()),
-                    edit.hole.rule.0,
-                    edit.hole.positions,
-                    edit.pieces.iter().map(|p| sp(p.1.clone())).collect_vec(),
-                    edit.cost
-                );
             if self.try_edit(&edit)? {
                 return Ok(());
             }
@@ -285,7 +274,13 @@ impl Search<'_, '_> {
             edit.hole.positions.len() == length && (2..=3).contains(&length)
         };
         let is_near = |edit: &&Edit| edit.cost <= edits[0].cost + DEAREST / 2;
-        for Edit { hole, .. } in edits.iter().take_while(is_near).filter(is_parallel).sorted_by_key(|edit| edit.hole.span.len()).take(4) {
+        for Edit { hole, .. } in edits
+            .iter()
+            .take_while(is_near)
+            .filter(is_parallel)
+            .sorted_by_key(|edit| edit.hole.span.len())
+            .take(4)
+        {
             let first = &rules.body(hole.rule)[hole.positions.start..][..1];
             let span = hole.span.start..hole.span.start + 1;
             let (old, new) = (plain(first), member[span.start]);

@@ -60,7 +60,7 @@ fn learn(
     evidence: &Evidence<String>,
     tokens: Option<Tokens>,
     most: usize,
-    mut oracle: impl FnMut(&String) -> bool,
+    mut is_member: impl FnMut(&String) -> bool,
 ) -> Outcome {
     let (control, settings) = (
         Control::default(),
@@ -70,13 +70,18 @@ fn learn(
         },
     );
     let mut learner = GuidedStrings::new(evidence.clone(), &settings).unwrap();
+    let mut noes = Vec::new();
+    let mut oracle = |text: &String| {
+        let member = is_member(text);
+        noes.extend((!member).then(|| text.clone()));
+        member
+    };
     let mut classroom = Classroom::new(evidence, &mut oracle, &control).max_questions(most);
     classroom.teach(&mut learner).unwrap();
-    let noes = classroom.answers().iter().filter(|answer| !answer.member);
     Outcome {
         grammar: learner.grammar(Form::Readable, &control).unwrap(),
         questions: classroom.questions(),
-        noes: noes.map(|answer| answer.sample.clone()).collect(),
+        noes,
     }
 }
 

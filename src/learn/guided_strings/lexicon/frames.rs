@@ -88,7 +88,8 @@ fn occurrences(samples: &[Vec<Lexeme>]) -> Vec<Vec<Occurrence>> {
     groups.into_values().collect()
 }
 
-/// Whether a name can replace a token, which then stands where names do and owns no space.
+/// Whether a token can be replaced by a name and can be doubled. It then stands where names do,
+/// and owns no space.
 fn is_operand(samples: &[Vec<Lexeme>], group: &[Occurrence], prober: &mut Prober) -> Result<bool> {
     let Some(&(sample, at)) = group
         .iter()
@@ -105,8 +106,7 @@ fn is_operand(samples: &[Vec<Lexeme>], group: &[Occurrence], prober: &mut Prober
     };
     let texts = samples[sample].iter().enumerate().map(spell).collect_vec();
     let start = texts[..at].iter().map(String::len).sum();
-    prober.fits(
-        Place::new(&texts.concat(), start..start + texts[at].len()),
-        "qz",
-    )
+    let (text, own) = (texts.concat(), &texts[at]);
+    let probes = ["qz".into(), format!("{own} {own}")];
+    prober.all_fit(Place::new(&text, start..start + own.len()), probes)
 }

@@ -36,6 +36,10 @@ struct Blank<'a> {
 }
 
 impl Blank<'_> {
+    fn follows_word(&self) -> bool {
+        matches!(self.sides, (Some(left), Some(_)) if left.is_wordy(true))
+    }
+
     /// Whether the tokens would run together without it.
     fn parts_words(&self) -> bool {
         let (Some(left), Some(right)) = self.sides else {
@@ -51,8 +55,10 @@ impl Blank<'_> {
 /// What may be done to white space between two tokens.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
-    /// It may be left out, or is needed only to part two words.
-    Layout,
+    /// It may be left out.
+    Optional,
+    /// It is needed only to part a word from what follows.
+    Parting,
     /// It is needed, in any amount.
     Elastic,
     /// It is needed as it is.
@@ -119,8 +125,12 @@ pub fn separate(
             push(&found[next..blank.tokens.start], &mut spaced);
             next = blank.tokens.end;
             let shape = match roles[&blank.sides] {
-                Role::Layout => {
-                    layout.observe(blank.text, blank.parts_words());
+                role @ (Role::Optional | Role::Parting) => {
+                    layout.observe(blank.text, role == Role::Parting);
+                    let is_mark = |right: &&Shape| role == Role::Parting && !right.is_wordy(false);
+                    layout
+                        .wordlike
+                        .extend(blank.sides.1.filter(is_mark).cloned());
                     spaced = true;
                     continue;
                 }
@@ -275,14 +285,14 @@ fn roles<'a>(blanks: &[Blank<'a>], prober: &mut Prober) -> Result<(Roles<'a>, bo
     let mut needed = words;
     for (blank, optional) in marks.into_iter().zip(optional) {
         if is_free && optional {
-            roles.insert(blank.sides, Role::Layout);
+            roles.insert(blank.sides, Role::Optional);
         } else {
             needed.push(blank);
         }
     }
     for (blank, doubles) in needed.iter().zip(survey(&needed, "  ", prober)?) {
         let role = match doubles {
-            true if is_free && blank.parts_words() => Role::Layout,
+            true if is_free && blank.follows_word() => Role::Parting,
             true => Role::Elastic,
             false => Role::Fixed,
         };

@@ -376,9 +376,9 @@ impl Lexicon {
 
     /// Whether a token begins, or ends, like a word.
     pub fn is_wordy(&self, token: Part, at_end: bool) -> bool {
-        self.shapes
-            .get_index(token.index())
-            .is_some_and(|shape| shape.is_wordy(at_end))
+        let is_wordlike = |shape| self.layout().is_some_and(|l| l.wordlike.contains(shape));
+        let shape = self.shapes.get_index(token.index());
+        shape.is_some_and(|shape| shape.is_wordy(at_end) || !at_end && is_wordlike(shape))
     }
 
     fn are_words(&self, (left, right): (Part, Part)) -> bool {

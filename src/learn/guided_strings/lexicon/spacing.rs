@@ -3,9 +3,9 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Lexicon;
 use super::prober::{Place, Prober};
 use super::scan::is_blank;
+use super::{Lexicon, Shape};
 use crate::learn::guided_strings::rules::{Part, Slot};
 use crate::model::Result;
 use crate::strings::{CharClass, Tokens};
@@ -53,6 +53,8 @@ pub struct Layout {
     pub open_ended: bool,
     /// Whether it is needed between two words.
     pub(super) parts_words: bool,
+    /// The marks that it must part from a word before them, as if they were words.
+    pub(super) wordlike: Vec<Shape>,
 }
 
 impl Layout {
@@ -63,6 +65,7 @@ impl Layout {
             repeats: false,
             open_ended: false,
             parts_words: false,
+            wordlike: Vec::new(),
         }
     }
 

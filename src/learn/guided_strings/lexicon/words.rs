@@ -88,7 +88,7 @@ impl Words {
             let group = group_of(first).and_then(|group| group.examples.chars().next());
             (neighbour(sides.0), neighbour(sides.1), group)
         };
-        if let Some(found) = self.recall(text, at, setting, prober)? {
+        if let Some(found) = self.recall(text, at, setting, false, prober)? {
             return Ok(found);
         }
         if self.fixed.contains(&(first, setting(one.end))) && whole == one {
@@ -106,6 +106,9 @@ impl Words {
             return Ok(Found::literal(text, letters));
         }
         if found.is_none() {
+            if let Some(found) = self.recall(text, at, setting, true, prober)? {
+                return Ok(found);
+            }
             found = single(text, one.clone(), prober)?.map(|run| (run, one.clone()));
         }
         let Some((run, span)) = found else {
@@ -127,6 +130,7 @@ impl Words {
         text: &str,
         at: usize,
         setting: impl Fn(usize) -> Setting,
+        is_single: bool,
         prober: &mut Prober,
     ) -> Result<Option<Found>> {
         let rank = |(known, run, _): &(Setting, Run, usize)| {
@@ -135,7 +139,7 @@ impl Words {
             let right = |(other, same, _): &(Setting, Run, usize)| other.1 == here.1 && same == run;
             let ends = end > at && (!text[end..].starts_with(is_word_char) || *known == here);
             let familiar = (known.0, known.2) == (here.0, here.2) && self.classes.iter().any(right);
-            (ends && familiar).then_some((*known == here, end))
+            (ends && familiar && run.rest.is_empty() == is_single).then_some((*known == here, end))
         };
         let ranked = self.classes.iter().map(rank).enumerate();
         let Some(((same, end), index)) = ranked.filter_map(|(at, rank)| Some((rank?, at))).max()
@@ -256,7 +260,11 @@ impl Words {
         if first.is_empty() || run.length(word) != word.len() {
             return Ok(None);
         }
-        let long = run.example(1) + &ending.repeat(6 / rest.len() + 1);
+        let zeros = rest
+            .iter()
+            .filter(|_| run.rest.contains('0'))
+            .map(|group| group.probe(1) + "0");
+        let long = run.example(1) + &ending.repeat(6 / rest.len() + 1) + &zeros.collect::<String>();
         Ok(Some((run, vec![first[first.len() - 1].probe(1), long])))
     }
 
@@ -315,32 +323,38 @@ fn is_fixed(text: &str, word: Range<usize>, prober: &mut Prober) -> Result<bool>
     Ok(!prober.fits(place, String::from(other))?)
 }
 
-/// The class of single characters that fits in place of one.
+/// The class of single characters that fits in place of one. Letters of the other case are not
+/// tried, since they may be another token that happens to fit.
 fn single(text: &str, span: Range<usize>, prober: &mut Prober) -> Result<Option<Run>> {
     let c = text[span.start..].chars().next().unwrap_or_default();
     let place = Place::new(text, span);
-    let mut widest = |group: Group| -> Result<Option<Group>> {
-        for group in [Some(group), hex(group)].into_iter().flatten() {
-            if prober.all_fit(place, group.examples.chars().take(2).map(String::from))? {
-                return Ok(Some(group));
+    let mut fits = |group: Group| {
+        let ends = if group == NONZERO {
+            "91"
+        } else {
+            group.examples
+        };
+        prober.all_fit(place, ends.chars().take(2).map(String::from))
+    };
+    let whole = group_of(c).filter(|&group| group != UNDERSCORE);
+    let part = whole.map(|group| hex(group).unwrap_or(NONZERO));
+    let mut own = None;
+    for group in [whole, part].into_iter().flatten() {
+        if own.is_none() && group.contains(c) && fits(group)? {
+            own = Some(group);
+        }
+    }
+    let mut groups = Vec::from_iter(own);
+    if matches!(own, Some(DIGITS | LOWER_HEX | UPPER_HEX)) {
+        for (group, wider) in [
+            (DIGITS, None),
+            (LOWER_HEX, Some(LOWER)),
+            (UPPER_HEX, Some(UPPER)),
+        ] {
+            if fits(group)? && wider.map(&mut fits).transpose()? != Some(true) {
+                groups.push(group);
             }
         }
-        Ok(None)
-    };
-    let Some(own) = group_of(c)
-        .map(&mut widest)
-        .transpose()?
-        .flatten()
-        .filter(|g| g.contains(c))
-    else {
-        return Ok(None);
-    };
-    let mut groups = vec![own];
-    for other in [DIGITS, LOWER, UPPER]
-        .into_iter()
-        .filter(|group| !group.contains(c))
-    {
-        groups.extend(widest(other)?);
     }
-    Ok(Some(Run::single(union(groups))))
+    Ok(own.map(|_| Run::single(union(groups))))
 }

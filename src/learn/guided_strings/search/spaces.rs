@@ -24,8 +24,9 @@ impl Search<'_, '_> {
             .iter()
             .flat_map(|tree| joints(tree).into_iter().map(move |found| (tree, found)));
         let spell = |(tree, (joint, at)): (&Tree, (Joint, usize))| {
-            let (text, mut span) = lexicon.spell(&tree.sentence, at..at, 0);
-            span.end += usize::from(at > 0 && text[span.end..].starts_with(' '));
+            let (text, span) = lexicon.spell(&tree.sentence, at..at, 0);
+            let (_, next) = lexicon.spell(&tree.sentence, at..at + 1, 0);
+            let span = span.start..next.start;
             (joint, text, span)
         };
         let texts = all

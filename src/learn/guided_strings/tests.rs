@@ -60,7 +60,7 @@ fn learn(
     evidence: &Evidence<String>,
     tokens: Option<Tokens>,
     most: usize,
-    mut is_member: impl FnMut(&String) -> bool,
+    mut is_member: impl FnMut(&str) -> bool,
 ) -> Outcome {
     let (control, settings) = (
         Control::default(),
@@ -85,9 +85,13 @@ fn learn(
     }
 }
 
-fn judge(grammar: &StringGrammar) -> impl Fn(&String) -> bool + use<> {
+fn judge(grammar: &StringGrammar) -> impl Fn(&str) -> bool + use<> {
     let parser = grammar.parser();
-    move |text| parser.accepts(text, &Control::default()).unwrap()
+    move |text| {
+        parser
+            .accepts(&text.to_owned(), &Control::default())
+            .unwrap()
+    }
 }
 
 fn members(grammar: &StringGrammar, count: usize, sampling: Sampling) -> Vec<String> {
@@ -117,7 +121,7 @@ fn assert_same_language(learned: &StringGrammar, target: &StringGrammar) {
     }
 }
 
-fn is_json(text: &String) -> bool {
+fn is_json(text: &str) -> bool {
     serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok()
 }
 
@@ -187,9 +191,9 @@ fn finds_the_tokens_of_json() {
     let outcome = learn(&evidence(&JSON, &[]), None, usize::MAX, is_json);
     let accepts = judge(&outcome.grammar);
     let member = "\t{\"é 猫\\n\\u00Ff\" :[-0.05 ,[{}],\"\"],\r\n\"b\":{\"c\":null}} ";
-    assert!(accepts(&member.to_owned()));
+    assert!(accepts(member));
     for wrong in ["01", "[1,]", "- 1", "\"\\q\"", "\"a\nb\"", "{1:2}", "nul"] {
-        assert!(!accepts(&wrong.to_owned()), "{wrong}");
+        assert!(!accepts(wrong), "{wrong}");
     }
     let made = members(&outcome.grammar, 200, Sampling::Random(1));
     assert_eq!(made.iter().find(|text| !is_json(text)), None);
@@ -226,8 +230,8 @@ fn lexical_tokens_keep_the_spacing_of_the_samples() {
         is_json,
     );
     let accepts = judge(&outcome.grammar);
-    assert!(accepts(&"[[-3, []], [2, [1]]]".to_owned()));
-    assert!(!accepts(&"[1 2]".to_owned()));
+    assert!(accepts("[[-3, []], [2, [1]]]"));
+    assert!(!accepts("[1 2]"));
 }
 
 #[test]
@@ -257,7 +261,8 @@ fn honours_the_answers_about_random_languages() {
     let mut rng = Rng::with_seed(5);
     for round in 0..40 {
         let accepts = judge(&random_grammar(&mut rng));
-        let (mut samples, mut others): (Vec<_>, Vec<_>) = strings(4).partition(&accepts);
+        let (mut samples, mut others): (Vec<_>, Vec<_>) =
+            strings(4).partition(|text| accepts(text));
         for texts in [&mut samples, &mut others] {
             rng.shuffle(texts);
             texts.truncate(6);

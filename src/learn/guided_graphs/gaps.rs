@@ -5,6 +5,7 @@ use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::exchange::{Exchange, exchanges, rewirings};
+use super::generate::Generator;
 use super::inquiry::Inquiry;
 use super::likeness::{Likeness, Oddity};
 use super::parse::{PATIENCE, Parser};
@@ -17,6 +18,9 @@ const TRIES: usize = 500;
 /// How many of the draft's graphs are rewired, and how often that is tried on each.
 const WALKS: usize = 16;
 const STEPS: usize = 30;
+/// How many of the smallest graphs of any build are made for each size, and the work allowed.
+const LOOSE_WIDTH: usize = 48;
+const LOOSE_WORK: usize = 700_000;
 /// The work allowed for finding the slight gaps. Other kinds get a part of it.
 const SIFTING_WORK: usize = 2_000_000;
 /// The most gaps of each oddity that are kept.
@@ -70,6 +74,9 @@ pub fn gaps(
     }) {
         found.entry(inquiry.store.add(shape)).or_default();
     }
+    for graph in smallest_allowed(inquiry, largest) {
+        found.entry(graph).or_default();
+    }
     let open = found
         .into_iter()
         .filter(|(graph, _)| !inquiry.is_known(*graph) && !expected.contains(graph));
@@ -114,4 +121,17 @@ pub fn gaps(
         kept.extend(gaps.filter(rejected).take(MAX_GAPS));
     }
     Ok(kept)
+}
+
+/// The smallest graphs that keep the habits, which random exchanges may well pass by.
+fn smallest_allowed(inquiry: &mut Inquiry, largest: usize) -> Vec<Id> {
+    let loose = inquiry.loose_drafts().pop().unwrap_or_default();
+    let Inquiry { store, habits, .. } = inquiry;
+    let keep = |shape: &Shape| habits.allow(shape);
+    let mut generator = Generator::new(&loose, LOOSE_WIDTH, &keep);
+    let (deadline, mut graphs) = (store.work + LOOSE_WORK, Vec::new());
+    while generator.size() < largest && store.work < deadline {
+        graphs.extend(generator.grow(store));
+    }
+    graphs
 }

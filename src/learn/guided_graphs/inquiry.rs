@@ -222,7 +222,7 @@ impl Inquiry {
     }
 
     /// The drafts that put the members' edges and labels together in any way.
-    fn loose_drafts(&mut self) -> Vec<Draft> {
+    pub fn loose_drafts(&mut self) -> Vec<Draft> {
         let items = self
             .members
             .iter()

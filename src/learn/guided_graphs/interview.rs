@@ -300,7 +300,9 @@ impl Interview {
             .asked
             .iter()
             .filter(|asked| asked.purpose == Purpose::Gap(oddity));
-        let refused = tried.rev().take_while(|asked| !asked.surprise).count();
+        // Refusals from before the last surprise say less about the present draft.
+        let lately = tried.rev().take_while(|asked| !asked.surprise).count();
+        let refused = self.in_streak(Purpose::Gap(oddity)).max(lately / 2);
         let expected = self.made(inquiry, &inquiry.best.clone(), WIDTH);
         let is_rich = self.is_rich(inquiry);
         if refused >= self.gap_quota(inquiry, oddity, is_rich) {

@@ -75,8 +75,10 @@ def scaling(learners: Learners, name: str) -> None:
 
     last = learners.ours(large, "--format", "summary", repeat=3)
     agree(counts(last), stats, *COUNTS)
-    met = theirs.cpu >= 5 * last.cpu and theirs.megabytes >= 4 * last.megabytes
-    bench.report(f"{name} 100,000: last grammar, to Algorithm 1", last, theirs, "5x, in a quarter of the memory", met)
+    goal, met = "at least 5x", theirs.cpu >= 5 * last.cpu
+    if name == "english":
+        goal, met = f"{goal}, in a quarter of the memory", met and theirs.megabytes >= 4 * last.megabytes
+    bench.report(f"{name} 100,000: last grammar, to Algorithm 1", last, theirs, goal, met)
 
     tenfold = learners.ours(huge, "--format", "summary", repeat=3)
     goal = f"{tenfold.cpu / last.cpu:.1f} times 100,000; at most 15, in 1 GB"

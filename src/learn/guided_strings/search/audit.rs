@@ -24,6 +24,9 @@ const CHOICES: usize = 14;
 /// every so many asked before it.
 const ALLOWANCE: ([usize; 2], usize) = ([4, 30], 4);
 
+/// How many sentences an audit takes if the answers are only guessed.
+const GUESSES: usize = 200;
+
 /// The combinations that members have shown, as hashes.
 #[derive(Clone, Debug, Default)]
 pub struct Coverage(FxHashSet<u64>);
@@ -85,6 +88,9 @@ impl Search<'_, '_> {
         for member in self.state.facts.members.clone() {
             self.cover(&member)?;
         }
+        if !self.can_ask() {
+            return self.audit_within(GUESSES);
+        }
         let least = ALLOWANCE.0[usize::from(self.state.lexicon.is_learned())];
         self.audit_within(least + self.state.asked / ALLOWANCE.1)
     }
@@ -92,7 +98,7 @@ impl Search<'_, '_> {
     /// The same in a few questions, and some more for each repair.
     pub(super) fn audit_within(&mut self, full: usize) -> Result<()> {
         let mut allowance = full;
-        while allowance > 0 && self.can_ask() {
+        while allowance > 0 && self.can_judge() && !self.is_spent() {
             let trees = self.audit_batch(allowance.min(BATCH));
             if trees.is_empty() {
                 break;

@@ -12,6 +12,8 @@ use crate::learn::guided_strings::rules::{Part, Sentence};
 const LONGEST_RUN: usize = 4;
 /// Runs are trusted once at most one sample in this many has a run that no other has.
 const RARITY: usize = 20;
+/// The order of tokens is not looked at in samples that have more pairs of tokens than this.
+const MOST_ORDERS: usize = 2_000_000;
 
 /// A pair of tokens is suspect once it alone can explain this many noes.
 const SUSPECT: usize = 3;
@@ -136,12 +138,20 @@ impl Facts {
 
     /// What is known; or, if the samples are so many that they have shown nearly every short run
     /// of tokens, whether the sentence has only such runs.
-    pub fn guess(&self, sentence: &[Part]) -> Option<bool> {
-        self.get(sentence).or_else(|| {
-            let runs = self.runs()?;
-            let padded = padded(sentence, runs.length);
-            Some(padded.windows(runs.length).all(|r| runs.seen.contains(r)))
-        })
+    /// A guessed no is kept, so that the rules are mended as after a real one.
+    pub fn guess(&mut self, sentence: &[Part]) -> Option<bool> {
+        if let Some(known) = self.get(sentence) {
+            return Some(known);
+        }
+        let runs = self.runs()?;
+        let padded = padded(sentence, runs.length);
+        let is_ordered =
+            |orders: &FxHashSet<Pair>| ordered(sentence).all(|pair| orders.contains(&pair));
+        let member = padded.windows(runs.length).all(|r| runs.seen.contains(r))
+            && runs.orders.as_ref().is_none_or(is_ordered);
+        self.non_members
+            .extend((!member).then(|| sentence.to_vec()));
+        Some(member)
     }
 
     fn runs(&self) -> Option<&Runs> {
@@ -159,6 +169,8 @@ impl Facts {
 struct Runs {
     length: usize,
     seen: FxHashSet<Sentence>,
+    /// Which token comes anywhere before which, if the samples have shown nearly all of that too.
+    orders: Option<FxHashSet<Pair>>,
 }
 
 impl Runs {
@@ -170,9 +182,31 @@ impl Runs {
         let odd = samples.iter().filter(is_odd).count();
         ((odd + 1) * RARITY <= samples.len()).then(|| Self {
             length,
+            orders: saturated_orders(&samples),
             seen: counts.keys().map(|run| run.to_vec()).collect(),
         })
     }
+}
+
+/// Each token of a sentence with each later one.
+fn ordered(sentence: &[Part]) -> impl Iterator<Item = Pair> {
+    let tokens = sentence
+        .iter()
+        .copied()
+        .filter(|&token| token != Part::NOTHING);
+    tokens.tuple_combinations()
+}
+
+fn saturated_orders(samples: &[Sentence]) -> Option<FxHashSet<Pair>> {
+    let work: usize = samples.iter().map(|sample| sample.len().pow(2)).sum();
+    if work > MOST_ORDERS {
+        return None;
+    }
+    let counts = samples.iter().flat_map(|s| ordered(s).unique()).counts();
+    let odd = samples
+        .iter()
+        .filter(|s| ordered(s).any(|pair| counts[&pair] == 1));
+    ((odd.count() + 1) * RARITY <= samples.len()).then(|| counts.into_keys().collect())
 }
 
 fn padded(sentence: &[Part], length: usize) -> Sentence {

@@ -202,10 +202,11 @@ impl Search<'_, '_> {
         if new {
             self.learn(sample.clone())?;
         }
-        if self.can_ask() {
+        if self.can_judge() {
             self.cover(&sample)?;
         }
-        if new && self.state.lexicon.is_learned() && !self.state.is_tangled() {
+        let is_cheap = self.state.lexicon.is_learned() || !self.can_ask();
+        if new && is_cheap && !self.state.is_tangled() {
             self.audit_within(SPOT_CHECKS)?;
         }
         Ok(new)
@@ -231,7 +232,7 @@ impl Search<'_, '_> {
     }
 
     fn verify(&mut self) -> Result<()> {
-        if self.can_ask() {
+        if self.can_judge() {
             self.audit()?;
         }
         self.honour_texts()?;
@@ -325,10 +326,11 @@ impl Search<'_, '_> {
     }
 
     fn ask_teacher(&mut self, trials: &[Trial]) -> Result<Vec<Option<bool>>> {
-        let facts = &self.state.facts;
         if !self.can_ask() {
+            let facts = &mut self.state.facts;
             return Ok(trials.iter().map(|t| facts.guess(&t.sentence)).collect());
         }
+        let facts = &self.state.facts;
         let open = trials
             .iter()
             .filter(|trial| facts.get(&trial.sentence).is_none())

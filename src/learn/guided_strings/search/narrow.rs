@@ -97,7 +97,7 @@ impl Search<'_, '_> {
                 };
                 if self.state.facts.get(&trial.sentence).is_none() {
                     let novelty = self.state.coverage.novelty(&self.state.rules, &smaller);
-                    if novelty == 0 || self.state.asked >= limit || !self.can_ask() {
+                    if novelty == 0 || self.state.asked >= limit || !self.can_judge() {
                         continue;
                     }
                 }

@@ -44,7 +44,8 @@ fn word(text: &str) -> String {
     }
 }
 
-fn labelled(statement: String, label: &str) -> String {
+/// A DOT statement with its label, if it has one.
+pub fn labelled(statement: String, label: &str) -> String {
     match label {
         "" => statement,
         _ => format!("{statement} [label={}]", word(label)),
@@ -160,7 +161,8 @@ impl Graph {
     }
 }
 
-fn arrow(directed: bool) -> &'static str {
+/// DOT's mark for an edge.
+pub fn arrow(directed: bool) -> &'static str {
     if directed { "->" } else { "--" }
 }
 

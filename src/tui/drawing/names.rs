@@ -1,13 +1,11 @@
 //! The names that vertices have in a drawing, and the complete text that goes beside it.
 
-use std::borrow::Cow;
-
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
 use super::visible;
 use crate::grammar::Nonterminal;
-use crate::graphs::{Cut, Edge, Graph, GraphBody, GraphGrammar, quoted, vertex_name};
+use crate::graphs::{Cut, Edge, Graph, GraphBody, GraphGrammar, arrow, labelled, vertex_name};
 
 /// Ports are 1, 2, …; the other vertices, in order, are a, b, …
 pub(super) fn vertex_names(count: usize, ports: &[usize]) -> Vec<String> {
@@ -17,10 +15,6 @@ pub(super) fn vertex_names(count: usize, ports: &[usize]) -> Vec<String> {
         None => others.next(),
     };
     (0..count).filter_map(name).collect()
-}
-
-pub(super) fn arrow(directed: bool) -> &'static str {
-    if directed { "->" } else { "--" }
 }
 
 /// A graph as lines of DOT, with the names that [`Figure::graph`](super::Figure::graph) draws.
@@ -44,7 +38,7 @@ pub fn graph_text(graph: &Graph, cut: Option<&Cut>, width: usize) -> Vec<String>
         if !label.is_empty() || touched[vertex] == [false; 2] {
             let in_piece = cut.isolated.contains(&vertex)
                 || touched[vertex] == [false, true] && !cut.ports.contains(&vertex);
-            sides[usize::from(in_piece)].push(format!("{name}{}", attribute(label)));
+            sides[usize::from(in_piece)].push(statement(name.to_string(), label));
         }
     }
 
@@ -78,7 +72,7 @@ pub fn rule_text(grammar: &GraphGrammar, head: Nonterminal, body: &GraphBody) ->
     };
     let vertices = ((body.rank..).zip(&body.labels))
         .filter(|&(vertex, label)| !label.is_empty() || !is_used(vertex))
-        .map(|(vertex, label)| format!("{}{}", names[vertex], attribute(label)));
+        .map(|(vertex, label)| statement(names[vertex].clone(), label));
     let edges = (body.edges.iter()).map(|edge| edge_statement(edge, &names, grammar.directed));
     let calls = (body.calls.iter()).map(|each| call(each.nonterminal, &each.arguments));
     let statements = vertices.chain(edges).chain(calls).join("; ");
@@ -88,18 +82,11 @@ pub fn rule_text(grammar: &GraphGrammar, head: Nonterminal, body: &GraphBody) ->
 
 fn edge_statement(edge: &Edge, names: &[String], directed: bool) -> String {
     let (from, to) = (&names[edge.from], &names[edge.to]);
-    format!("{from} {} {to}{}", arrow(directed), attribute(&edge.label))
+    statement(format!("{from} {} {to}", arrow(directed)), &edge.label)
 }
 
-fn attribute(label: &str) -> String {
-    let value = match label {
-        "" => return String::new(),
-        _ if label.len() < 4 && label.bytes().all(|byte| byte.is_ascii_alphabetic()) => {
-            Cow::Borrowed(label)
-        }
-        _ => Cow::Owned(quoted(label)),
-    };
-    format!(" [label={}]", visible(&value))
+fn statement(subject: String, label: &str) -> String {
+    visible(&labelled(subject, label)).into_owned()
 }
 
 fn fill(statements: Vec<String>, width: usize) -> Vec<String> {

@@ -10,8 +10,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::figure::{Figure, Link, Shape, Vertex};
 use super::geometry::{Bounds, Point, point};
-use super::names::arrow;
 use super::visible;
+use crate::graphs::arrow;
 
 /// A drawing shows the vertices nearest to the first, up to this many.
 const MOST_VERTICES: usize = 200;

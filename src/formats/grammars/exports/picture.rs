@@ -23,7 +23,7 @@ pub fn write(grammar: &GraphGrammar, out: &mut dyn Write) -> io::Result<()> {
 
 /// The names of the rule's nodes start with `id`.
 fn rule(grammar: &GraphGrammar, body: &GraphBody, id: &str, out: &mut dyn Write) -> io::Result<()> {
-    let arrow = if grammar.directed { "->" } else { "--" };
+    let arrow = crate::graphs::arrow(grammar.directed);
     if body.vertex_count() + body.calls.len() == 0 {
         // Graphviz leaves out a frame with nothing in it.
         writeln!(out, "    {id} [style=invis];")?;

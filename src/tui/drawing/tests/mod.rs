@@ -88,7 +88,7 @@ fn assert_shows(drawing: &Drawing, graph: &Graph, cut: &Cut) {
         let found = missing.iter().position(|(edge, _)| *edge == seen);
         missing.remove(found.unwrap_or_else(|| panic!("{seen:?} is no edge\n{graph}{drawing}")));
     }
-    let arrow = names::arrow(directed);
+    let arrow = crate::graphs::arrow(directed);
     let missing = missing
         .iter()
         .map(|(_, e)| format!("{} {arrow} {}", names[e.from], names[e.to]));

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::{Kind, Run};
-use crate::grammar::Form;
+use crate::grammar::{Body, Form};
 use crate::learn::{Algorithm, Classroom, Settings};
 use crate::model::{Answer, Control, Error, Result, Source};
 
@@ -73,7 +73,7 @@ impl<L: Kind> Run<L> {
         };
         match learn() {
             Ok(grammar) => {
-                let bodies = grammar.rules().iter().map(|(_, body)| L::symbols(body) + 1);
+                let bodies = grammar.rules().iter().map(|(_, body)| body.size() + 1);
                 Ok(Some(Length {
                     symbols: bodies.sum(),
                     rules: grammar.rules().len(),

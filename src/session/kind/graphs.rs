@@ -30,10 +30,6 @@ impl Kind for GraphGrammar {
         sample.edge_count()
     }
 
-    fn symbols(body: &Self::Body) -> usize {
-        body.edges.len() + body.calls.len()
-    }
-
     fn rank(body: &Self::Body) -> usize {
         body.rank
     }

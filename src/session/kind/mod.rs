@@ -33,9 +33,6 @@ pub trait Kind: Notation {
     /// The number of tokens or edges.
     fn size(sample: &Self::Sample, settings: &Settings) -> usize;
 
-    /// The number of symbols, or of edges and nonterminals, in a rule's body.
-    fn symbols(body: &Self::Body) -> usize;
-
     /// The number of a body's ports. Nonterminals of one rank can stand in for each other.
     fn rank(body: &Self::Body) -> usize;
 

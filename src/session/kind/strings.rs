@@ -29,10 +29,6 @@ impl Kind for StringGrammar {
         tokens(settings).spans(sample).count()
     }
 
-    fn symbols(body: &Self::Body) -> usize {
-        body.len()
-    }
-
     fn rank(_: &Self::Body) -> usize {
         0
     }

@@ -48,6 +48,7 @@ fn any_size_of_window_leaves_the_screen_as_it_was() {
     let mut driver = Driver::lesson("pets");
     for keys in [
         "End Down Down",
+        "+",
         "?",
         "Esc 2 Down",
         "3",
@@ -59,7 +60,15 @@ fn any_size_of_window_leaves_the_screen_as_it_was() {
         "Esc 1 Esc Esc",
     ] {
         let before = driver.press(keys).screen();
-        for (width, height) in [(80, 5), (20, 24), (1, 1), (0, 0), (3, 3), (200, 60)] {
+        for (width, height) in [
+            (80, 5),
+            (20, 24),
+            (1, 1),
+            (0, 0),
+            (1, 24),
+            (3, 3),
+            (200, 60),
+        ] {
             driver.resize(width, height);
         }
         assert_eq!(driver.resize(80, 24).screen(), before, "after {keys}");

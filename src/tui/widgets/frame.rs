@@ -52,6 +52,9 @@ impl Chrome {
 
     /// A sentence too long for its row also takes the rows above, so that it is never lost.
     pub fn sentence(&self, buffer: &mut Buffer, sentence: &str, style: Style) {
+        if self.sentence.is_empty() {
+            return;
+        }
         let rows = text::wrap(sentence, self.sentence.width, style);
         let extra = rows.len().saturating_sub(1).min(self.body.height.into()) as u16;
         let area = Rect {

@@ -31,7 +31,7 @@ def move_focus(terminal: Terminal) -> Callable[[int], float]:
         return f"{screen[: found.start()].count(chr(10))}{found[1]}" if found else ""
 
     def press(_: int) -> float:
-        terminal.read(0.02)
+        terminal.read(0)
         before = focus(terminal.text())
         terminal.send("\t")
         return terminal.wait(lambda screen: focus(screen) != before)

@@ -45,14 +45,22 @@ class Terminal:
     def text(self) -> str:
         return "\n".join(self.screen.display)
 
+    def listen(self, seconds: float) -> list[tuple[float, bytes]]:
+        """Output and when it came, from the first within `seconds` until 40 ms later.
+
+        Nothing is emulated meanwhile, since that is slower than the program being measured.
+        """
+        heard: list[tuple[float, bytes]] = []
+        while select.select([self.master], [], [], max(0, seconds))[0]:
+            heard.append((time.perf_counter(), os.read(self.master, 1 << 16)))
+            seconds = heard[0][0] + 0.04 - time.perf_counter()
+        return heard
+
     def read(self, seconds: float) -> bool:
-        """Takes in one frame. Its time is noted before the slow work of emulating it."""
-        data = b""
-        while select.select([self.master], [], [], 0.0005 if data else seconds)[0]:
-            data += os.read(self.master, 1 << 16)
-            self.heard = time.perf_counter()
-        self.stream.feed(data)
-        return bool(data)
+        heard = self.listen(seconds)
+        for self.heard, data in heard:
+            self.stream.feed(data)
+        return bool(heard)
 
     def settle(self, seconds: float = 0.2) -> None:
         while self.read(seconds):
@@ -64,10 +72,16 @@ class Terminal:
 
     def wait(self, done: Callable[[str], bool], seconds: float = 600) -> float:
         """Seconds from the last key, or the start, to the frame that meets the condition."""
-        while not done(self.text()):
-            if not self.read(seconds):
+        met = self.heard if done(self.text()) else None
+        while met is None:
+            heard = self.listen(seconds)
+            if not heard:
                 raise TimeoutError(self.text())
-        return self.heard - self.sent
+            for self.heard, data in heard:
+                self.stream.feed(data)
+                if met is None and done(self.text()):
+                    met = self.heard
+        return met - self.sent
 
     def wait_for(self, text: str) -> float:
         return self.wait(lambda screen: text in screen)

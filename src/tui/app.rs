@@ -19,7 +19,7 @@ use super::theme;
 use crate::session::view::Wake;
 
 /// How long a frame waits for its views, so that quick ones never show stale.
-const PATIENCE: Duration = Duration::from_millis(5);
+const PATIENCE: Duration = Duration::from_millis(3);
 /// The least time between frames that no input caused.
 const FRAME: Duration = Duration::from_millis(16);
 

@@ -1,8 +1,8 @@
 //! The guided graph learner: the shortest grammar that fits, tested with few questions.
 //!
-//! [`search`] looks for short drafts that derive every member and no non-member, leaving to the
-//! [`habits`] what all members have in common. [`interview`] asks about the graphs on which those
-//! drafts differ, then tests the winner. [`compile`] makes one grammar of draft and habits.
+//! `search` looks for short drafts that derive every member and no non-member, leaving to the
+//! `habits` what all members have in common. `interview` asks about the graphs on which those
+//! drafts differ, then tests the winner. `compile` makes one grammar of draft and habits.
 
 mod agenda;
 mod compile;

@@ -1,7 +1,7 @@
 //! The guided learner of string grammars: shared contexts propose, and a few questions decide.
 //!
-//! [`lexicon`] turns the samples into tokens, [`search`] finds [`rules`] over those tokens, and
-//! [`export`] writes the rules as a grammar.
+//! `lexicon` turns the samples into tokens, `search` finds `rules` over those tokens, and
+//! `export` writes the rules as a grammar.
 
 mod export;
 mod lexicon;

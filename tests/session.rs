@@ -3,6 +3,7 @@
 use std::fs;
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use nix::sys::signal::{Signal, kill};
@@ -114,8 +115,9 @@ impl Desk {
     /// Starts a `learn` whose oracle hangs at the fourth question, with a child of its own.
     /// Returns once it does, with the ids of the oracle and that child.
     fn hang(&self) -> (Child, Vec<String>) {
-        let line =
-            format!("exec {LEARN} \"sh stream.sh 'sleep 60 & echo \\$\\$ \\$! > ids; wait'\"");
+        let line = format!(
+            "exec {LEARN} \"sh stream.sh 'sleep 60 & echo \\$\\$ \\$! > ids; wait'\" --oracle-crash no"
+        );
         let child = self.command(&line).stderr(Stdio::null()).spawn().unwrap();
         eventually(|| self.read("ids").ends_with('\n'));
         let ids = self.read("ids");
@@ -362,6 +364,9 @@ fn a_failed_oracle_costs_no_answer() {
 #[test]
 fn a_signal_ends_the_oracle_and_keeps_the_answers() {
     for signal in [Signal::SIGTERM, Signal::SIGHUP, Signal::SIGINT] {
+        // Under `nohup` the child would inherit an ignored signal, but it inherits no handler.
+        signal_hook::flag::register_conditional_default(signal as i32, Arc::new(true.into()))
+            .unwrap();
         let desk = Desk::new();
         let (mut child, ids) = desk.hang();
         stop(&mut child, signal);

@@ -22,10 +22,10 @@ const GLANCE_MILLISECONDS: u8 = 20;
 /// How much of the end of a program's standard error is kept.
 const REMARK_BYTES: usize = 400;
 
-/// The live process groups, each with the file that it was given. `None` after [`end_all`].
-type Groups = Option<BTreeMap<Pid, Option<TempPath>>>;
+/// The live process groups, each with the file that it was given.
+type Groups = BTreeMap<Pid, Option<TempPath>>;
 
-static GROUPS: Mutex<Groups> = Mutex::new(Some(BTreeMap::new()));
+static GROUPS: Mutex<Groups> = Mutex::new(BTreeMap::new());
 
 fn groups() -> MutexGuard<'static, Groups> {
     GROUPS.lock().unwrap_or_else(PoisonError::into_inner)
@@ -34,9 +34,17 @@ fn groups() -> MutexGuard<'static, Groups> {
 /// Kills every oracle program with all that it started, and lets no other start. For a thread
 /// that handles signals to call just before the program exits.
 pub fn end_all() {
-    for (group, _file) in groups().take().into_iter().flatten() {
+    let mut groups = groups();
+    for (group, _file) in std::mem::take(&mut *groups) {
         let _ = killpg(group, Signal::SIGKILL);
     }
+    // The lock stays taken, so every thread that deals with an oracle stops where it is.
+    std::mem::forget(groups);
+}
+
+/// Never returns after [`end_all`], whose kills must not pass for an oracle's crash or its no.
+pub(super) fn halt_if_ending() {
+    drop(groups());
 }
 
 /// When a wait has to end.
@@ -79,7 +87,6 @@ impl Process {
         prepare: impl FnOnce() -> io::Result<(Command, Option<TempPath>)>,
     ) -> Result<Self, Failure> {
         let mut groups = groups();
-        let groups = groups.as_mut().ok_or(Failure::Interrupted)?;
         let (mut command, file) = prepare()?;
         let started = command.stderr(Stdio::piped()).process_group(0).spawn();
         let mut child = started.map_err(Failure::CannotStart)?;
@@ -95,7 +102,7 @@ impl Process {
     pub fn wait(&mut self, deadline: &Deadline) -> Result<ExitStatus, Failure> {
         let mut nap = Duration::from_micros(20);
         loop {
-            if let Some(status) = self.status()? {
+            if let Some(status) = self.child.try_wait()? {
                 return Ok(status);
             }
             deadline.check()?;
@@ -116,7 +123,7 @@ impl Process {
                 return Ok(());
             }
             // Something that it started may be holding the pipe open.
-            if let Some(status) = self.status()?
+            if let Some(status) = self.child.try_wait()?
                 && !self.poll(Some(pipe), 0)?
             {
                 return Err(Failure::Ended(status));
@@ -149,16 +156,6 @@ impl Process {
         let said = String::from_utf8_lossy(&self.said);
         said.trim().lines().last().unwrap_or("").trim().to_owned()
     }
-
-    fn status(&mut self) -> Result<Option<ExitStatus>, Failure> {
-        let status = self.child.try_wait()?;
-        // A death that we caused says nothing about the candidate.
-        if status.is_some() && groups().is_none() {
-            return Err(Failure::Interrupted);
-        }
-        Ok(status)
-    }
-
     fn listen(&mut self) {
         let mut buffer = [0; 1 << 16];
         match self.stderr.as_mut().map(|pipe| pipe.read(&mut buffer)) {
@@ -175,9 +172,7 @@ impl Drop for Process {
         let _ = killpg(group, Signal::SIGKILL);
         // The leader may have left its group.
         let _ = self.child.kill();
-        if let Some(groups) = groups().as_mut() {
-            groups.remove(&group);
-        }
+        groups().remove(&group);
         let _ = self.child.wait();
     }
 }

@@ -89,6 +89,7 @@ impl Program {
     /// Turns a failure into an error that says what to do, or into a no if the user allows that.
     pub(super) fn judge(&self, failure: Failure, candidate: &str, remark: &str) -> Result<bool> {
         const OR_NO: &str = "pass --oracle-crash no to count this as a no";
+        super::process::halt_if_ending();
         let what = match failure {
             Failure::Interrupted => return Err(Error::Interrupted),
             Failure::Ended(_) | Failure::TimedOut if self.crash_is_no => return Ok(false),

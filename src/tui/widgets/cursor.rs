@@ -19,7 +19,7 @@ impl Cursor {
     pub fn window(&mut self, length: usize, height: usize) -> Range<usize> {
         (self.length, self.height) = (length, height);
         self.selected = self.selected.min(length.saturating_sub(1));
-        if std::mem::take(&mut self.centring) {
+        if self.centring {
             self.top = self.selected.saturating_sub(height * 2 / 3);
         }
         let lowest = (self.selected + 1).saturating_sub(height.max(1));
@@ -51,12 +51,14 @@ impl Cursor {
         true
     }
 
-    /// Selects a row, and scrolls so that what is shown depends on that row alone.
+    /// Selects a row, and scrolls so that what is shown depends on that row alone. That holds
+    /// until the user moves, since the list may first be drawn from an earlier step's rows.
     pub fn centre(&mut self, row: usize) {
         (self.selected, self.centring) = (row, true);
     }
 
     pub fn shift(&mut self, rows: isize) {
+        self.centring = false;
         let last = self.length.saturating_sub(1);
         self.selected = self.selected.saturating_add_signed(rows).min(last);
     }
@@ -64,7 +66,22 @@ impl Cursor {
     /// Selects the row at this distance from the top of the pane, if there is one.
     pub fn click(&mut self, row: usize) {
         if row < self.height && self.top + row < self.length {
-            self.selected = self.top + row;
+            (self.selected, self.centring) = (self.top + row, false);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_centred_row_is_placed_alike_after_a_shorter_list() {
+        let (mut fresh, mut late) = (Cursor::default(), Cursor::default());
+        fresh.centre(7);
+        late.centre(7);
+        assert_eq!(late.window(10, 10), 0..10);
+        assert_eq!(late.window(11, 10), 1..11);
+        assert_eq!(fresh.window(11, 10), 1..11);
     }
 }

@@ -95,31 +95,27 @@ fn random_keys_clicks_and_sizes_never_panic() {
             lesson,
             ..Launch::default()
         });
+        let mut outward = false;
         for _ in 0..if seconds > 0 { 600 } else { 120 } {
             if rng.u8(..30) == 0 {
                 let area = ratatui::layout::Rect::new(0, 0, rng.u16(..130), rng.u16(..40));
                 driver.buffer.resize(area);
             }
-            // Saving, and running a command, would reach outside the test's folder.
-            let is_outward = ["Save as", "Hand over to"]
-                .iter()
-                .any(|title| driver.screen().contains(title));
-            let event = if is_outward {
-                Event::Key(key("Esc"))
-            } else {
-                random_event(
-                    &mut rng,
-                    driver.buffer.area.width >= 30 && driver.buffer.area.height >= 8,
-                )
-            };
+            let mut event = random_event(&mut rng);
+            // Enter in these two dialogs would save a file or run a command.
+            let is = |name| event == Event::Key(key(name));
+            if is("e") || is("h") {
+                outward = true;
+            } else if is("Enter") && std::mem::take(&mut outward) {
+                event = Event::Key(key("Esc"));
+            }
             assert!(driver.event(event), "seed {seed}");
             driver.glance();
         }
     }
 }
 
-/// Enter is pressed only where the screen can be read.
-fn random_event(rng: &mut fastrand::Rng, legible: bool) -> Event {
+fn random_event(rng: &mut fastrand::Rng) -> Event {
     const NAMED: [&str; 14] = [
         "Left",
         "Right",
@@ -151,9 +147,9 @@ fn random_event(rng: &mut fastrand::Rng, legible: bool) -> Event {
         0 => mouse(MouseEventKind::Down(MouseButton::Left)),
         1 => mouse(MouseEventKind::ScrollDown),
         2 => Event::Paste(["a -- b", "ab\nb", "\t\u{1b}"][rng.usize(..3)].into()),
-        3 if legible => Event::Key(key("Enter")),
+        3 => Event::Key(key("Enter")),
         4 => Event::Key(KeyEvent::new(KeyCode::Right, KeyModifiers::SHIFT)),
-        3..=10 => Event::Key(key(NAMED[rng.usize(..NAMED.len())])),
+        5..=10 => Event::Key(key(NAMED[rng.usize(..NAMED.len())])),
         _ => Event::Key(KeyCode::Char(chars[rng.usize(..chars.len())]).into()),
     }
 }

@@ -1,7 +1,7 @@
 //! Programs and grammars that answer membership questions.
 //!
 //! A failed oracle is an error, never a no. Each program runs in a process group of its own,
-//! which ends with the oracle, or at [`end_all`].
+//! which ends with the oracle, at [`end_all`], or when this program is killed.
 
 mod command;
 mod grammar;
@@ -10,6 +10,7 @@ mod program;
 mod stream;
 #[cfg(test)]
 mod tests;
+mod watchdog;
 
 pub use command::CommandOracle;
 pub use grammar::GrammarOracle;

@@ -15,6 +15,7 @@ use nix::unistd::Pid;
 use tempfile::TempPath;
 
 use super::program::Failure;
+use super::watchdog::watch;
 use crate::model::Control;
 
 /// How often a wait looks at its [`Control`].
@@ -38,6 +39,7 @@ pub fn end_all() {
     for (group, _file) in std::mem::take(&mut *groups) {
         let _ = killpg(group, Signal::SIGKILL);
     }
+    watch(groups.keys());
     // The lock stays taken, so every thread that deals with an oracle stops where it is.
     std::mem::forget(groups);
 }
@@ -91,6 +93,7 @@ impl Process {
         let started = command.stderr(Stdio::piped()).process_group(0).spawn();
         let mut child = started.map_err(Failure::CannotStart)?;
         groups.insert(group_of(&child), file);
+        watch(groups.keys());
         Ok(Self {
             stderr: child.stderr.take(),
             child,
@@ -156,6 +159,7 @@ impl Process {
         let said = String::from_utf8_lossy(&self.said);
         said.trim().lines().last().unwrap_or("").trim().to_owned()
     }
+
     fn listen(&mut self) {
         let mut buffer = [0; 1 << 16];
         match self.stderr.as_mut().map(|pipe| pipe.read(&mut buffer)) {
@@ -172,7 +176,10 @@ impl Drop for Process {
         let _ = killpg(group, Signal::SIGKILL);
         // The leader may have left its group.
         let _ = self.child.kill();
-        groups().remove(&group);
+        let mut groups = groups();
+        groups.remove(&group);
+        watch(groups.keys());
+        drop(groups);
         let _ = self.child.wait();
     }
 }

@@ -1,6 +1,6 @@
 //! `subgram check`.
 
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -11,10 +11,11 @@ use rayon::prelude::*;
 use super::load::with_grammar;
 use super::options::{GrammarFile, Reading};
 use super::output::{failed, one_line, print};
-use super::progress::with_progress;
+use super::progress::while_printing;
 use crate::formats::grammars::trees;
 use crate::formats::samples::{Record, SampleSet};
 use crate::grammar::{Analysis, Parser};
+use crate::model::wording::yes_or_no;
 use crate::model::{Control, Result};
 use crate::session::Kind;
 
@@ -56,13 +57,7 @@ impl Check {
         let samples = self.reading.read_kind::<L>(&self.files)?;
         let mut status = ExitCode::SUCCESS;
         print(|out| {
-            let mut work = |control: &Control| self.judge_all(grammar, &samples, control, out);
-            // On a terminal the verdicts themselves show the progress.
-            let all = if std::io::stdout().is_terminal() {
-                work(&Control::default())
-            } else {
-                with_progress(work)
-            }?;
+            let all = while_printing(|control| self.judge_all(grammar, &samples, control, out))?;
             status = ExitCode::from(u8::from(!all));
             Ok(())
         })?;
@@ -128,7 +123,7 @@ fn write_verdict<L: Kind>(
     let label = record
         .name
         .map_or_else(|| L::brief(record.sample), Into::into);
-    let verdict = if *derived { "yes" } else { "no" };
+    let verdict = yes_or_no(*derived);
     writeln!(out, "{verdict}\t{}", one_line(&label))?;
     (explanation.lines()).try_for_each(|line| writeln!(out, "\t{line}"))
 }

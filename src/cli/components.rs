@@ -6,10 +6,10 @@ use clap::Args;
 
 use super::options::{Cutting, Reading};
 use super::output::print;
-use super::progress::with_progress;
+use super::progress::{while_printing, with_progress};
 use crate::formats::grammars::components::{self, Format};
 use crate::learn::{Algorithm, Settings};
-use crate::model::{Control, Result};
+use crate::model::Result;
 use crate::session::{AnySession, Kind, Session, with_session};
 
 /// Print the components of the substitution graph of all samples
@@ -44,6 +44,8 @@ impl Components {
     fn list<L: Kind>(&self, mut session: Session<L>) -> Result<()> {
         self.reading.admit(&mut session)?;
         let mut graph = with_progress(|control| session.run().whole_graph(control))?;
-        print(|out| components::write(&mut *graph, self.format, out, &Control::default()))
+        print(|out| {
+            while_printing(|control| components::write(&mut *graph, self.format, out, control))
+        })
     }
 }

@@ -1,14 +1,12 @@
 //! `subgram export`.
 
 use clap::Args;
-use itertools::Itertools;
 
+use super::destination::Destination;
 use super::load::with_grammar;
 use super::options::GrammarFile;
-use super::output::Destination;
-use crate::formats::grammars::{Format, Notation};
-use crate::model::{Error, Result};
-use crate::session::Kind;
+use crate::formats::grammars::Format;
+use crate::model::Result;
 
 /// Print a grammar in another notation
 #[derive(Args)]
@@ -29,21 +27,6 @@ pub struct Export {
 impl Export {
     pub fn run(&self) -> Result<()> {
         self.destination.check()?;
-        with_grammar!(self.grammar.read()?, grammar => {
-            self.destination.write(|out| grammar.write(self.format, out))
-        })
+        with_grammar!(self.grammar.read()?, grammar => self.destination.write_grammar(&grammar, self.format))
     }
-}
-
-/// Fails unless grammars of this kind can be written in the notation.
-pub fn check_format<L: Kind>(format: Format) -> Result<()> {
-    if L::FORMATS.contains(&format) {
-        return Ok(());
-    }
-    Err(Error::Settings(format!(
-        "a grammar of {} cannot be written as {}: choose one of {}",
-        L::NAME,
-        format.name(),
-        L::FORMATS.iter().map(|format| format.name()).join(", ")
-    )))
 }

@@ -7,8 +7,9 @@ use clap::builder::{PossibleValue, TypedValueParser};
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
+use super::destination::{Destination, check_folder};
 use super::options::{Study, one_of};
-use super::output::{Destination, check_folder, failed, one_line, tell};
+use super::output::{failed, one_line, tell};
 use super::progress::with_progress;
 use super::report::Report;
 use super::signals::start_oracle;
@@ -73,8 +74,10 @@ impl Learn {
         samples: Option<Samples>,
         spec: Option<&OracleSpec>,
     ) -> Result<()> {
-        if let Printed::Grammar(format) = self.format {
-            super::export::check_format::<L>(format)?;
+        if let Printed::Grammar(format) = self.format
+            && !L::FORMATS.contains(&format)
+        {
+            return Err(L::unsuited(format));
         }
         let mut oracle = spec.map(start_oracle::<L>).transpose()?;
         let source = spec.map(OracleSpec::source);
@@ -117,7 +120,7 @@ impl Learn {
         }
         match (self.format, grammar) {
             (Printed::Grammar(format), Some(grammar)) => {
-                self.destination.write(|out| grammar.write(format, out))
+                self.destination.write_grammar(&grammar, format)
             }
             _ => self.destination.write(|out| summarise(run, outcome, out)),
         }

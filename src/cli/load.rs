@@ -11,8 +11,8 @@ use super::progress::with_progress;
 use crate::formats::grammars::{self, AnyGrammar};
 use crate::formats::samples::{self, ReadOptions, SampleFormat, SampleSet, Samples};
 use crate::formats::text::{file_name, read_text};
-use crate::model::{Error, Result, Source};
-use crate::session::{AnySession, Change, Kind, Session, with_session};
+use crate::model::{Error, Place, Result, Source};
+use crate::session::{AnySession, Change, Kind, Session, Store, with_session};
 
 /// How many bad samples an error lists.
 const LISTED: usize = 10;
@@ -123,6 +123,15 @@ impl Study {
     /// The session to go on with, as its journal has it or else empty, and the samples to add.
     /// `None` if there is neither a journal nor a file.
     pub fn open(&self) -> Result<Option<(AnySession, Option<Samples>)>> {
+        let is_journal = |file: &&PathBuf| {
+            file.extension().is_some_and(|end| end == Store::EXTENSION) && file.is_file()
+        };
+        if let Some(journal) = self.files.iter().find(is_journal)
+            && self.reading.options().from.is_none()
+        {
+            let advice = "this is a session, not samples: put --session before it";
+            return Err(Place::file(file_name(journal)).error(advice));
+        }
         let resumed = match &self.session {
             Some(path) => with_progress(|control| AnySession::open_if_begun(path, control))?,
             None => None,

@@ -2,6 +2,7 @@
 
 mod check;
 mod components;
+mod destination;
 mod explore;
 mod export;
 mod generate;

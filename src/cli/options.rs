@@ -208,7 +208,11 @@ pub fn one_of<T: Clone + Send + Sync + 'static>(
 }
 
 fn sample_formats() -> impl TypedValueParser<Value = SampleFormat> {
-    let named = |format: SampleFormat| PossibleValue::new(format.name()).help(format.description());
+    let named = |format: SampleFormat| {
+        let aliases = format.extensions().filter(|&alias| alias != format.name());
+        let value = PossibleValue::new(format.name()).aliases(aliases);
+        value.help(format.description())
+    };
     one_of((SampleFormat::ALL.iter()).map(move |&format| (named(format), format)))
 }
 

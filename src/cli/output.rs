@@ -3,13 +3,12 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use clap::Args;
 use itertools::Itertools;
 
 use crate::model::{Error, Result};
-use crate::session::{Existing, save_file};
+
 use crate::tui::drawing::visible;
 
 const BUFFER_BYTES: usize = 1 << 16;
@@ -95,53 +94,4 @@ impl<W: Write> Write for Harmless<W> {
         self.pass_on(self.0.len())?;
         self.1.flush()
     }
-}
-
-/// Where a grammar goes.
-#[derive(Args)]
-pub struct Destination {
-    /// Write the grammar to this file, whole or not at all
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-    /// Let --output replace a file that exists
-    #[arg(long, requires = "output")]
-    force: bool,
-}
-
-impl Destination {
-    pub fn path(&self) -> Option<&PathBuf> {
-        self.output.as_ref().filter(|path| *path != Path::new("-"))
-    }
-
-    /// Fails before the work is done, if its result could not be saved.
-    pub fn check(&self) -> Result<()> {
-        match self.path() {
-            Some(path) if path.is_file() && !self.force => Err(Error::Settings(format!(
-                "{} exists: add --force to replace it",
-                path.display()
-            ))),
-            Some(path) => check_folder(path),
-            None => Ok(()),
-        }
-    }
-
-    pub fn write(&self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-        let Some(path) = self.path() else {
-            return print(write);
-        };
-        let mut bytes = Vec::new();
-        write(&mut bytes)?;
-        let existing = if self.force {
-            Existing::Replace
-        } else {
-            Existing::Keep
-        };
-        save_file(path, &bytes, existing)
-    }
-}
-
-/// Fails if the folder that is to hold a file is missing.
-pub fn check_folder(path: &Path) -> Result<()> {
-    let folder = path.with_file_name(".").metadata();
-    folder.map(drop).map_err(Error::io(path))
 }

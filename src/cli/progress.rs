@@ -1,6 +1,6 @@
 //! A progress bar for long work, on a terminal only.
 
-use std::io::{IsTerminal, stderr};
+use std::io::{IsTerminal, stderr, stdout};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Duration;
 
@@ -23,6 +23,14 @@ pub fn with_progress<T>(work: impl FnOnce(&Control) -> T) -> T {
         scope.spawn(move || show(control, &done));
         work(control)
     })
+}
+
+/// The same for work that prints as it goes. On a terminal the output itself shows the progress.
+pub fn while_printing<T>(work: impl FnOnce(&Control) -> T) -> T {
+    match stdout().is_terminal() {
+        true => work(&Control::default()),
+        false => with_progress(work),
+    }
 }
 
 fn show(control: &Control, done: &Receiver<()>) {

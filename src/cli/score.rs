@@ -100,8 +100,7 @@ impl Score {
         }
         for file in &self.negatives {
             let set = self.reading.read_negatives::<L>(file, &self.files)?;
-            let marked = Some(set.negatives).filter(|marked| !marked.is_empty());
-            scorer.add([], marked.unwrap_or(set.members));
+            scorer.add([], set.into_non_members().negatives);
         }
         match spec {
             Some(OracleSpec::Grammar(path, tokens)) => {

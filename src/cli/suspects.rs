@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::output::{failed, one_line, print};
 use super::progress::with_progress;
+use crate::model::wording::yes_or_no;
 use crate::model::{Error, Result};
 use crate::session::{AnySession, Kind, Session, with_session};
 
@@ -40,7 +41,7 @@ impl Suspects {
         }
         print(|out| {
             let written = suspects.iter().take(self.count).try_for_each(|suspect| {
-                let answer = if suspect.answer.member { "yes" } else { "no" };
+                let answer = yes_or_no(suspect.answer.member);
                 let question = L::brief(&suspect.answer.sample);
                 writeln!(out, "{answer}\t{}\t{}", one_line(&question), suspect.reason)
             });

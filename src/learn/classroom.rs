@@ -167,8 +167,9 @@ impl<'a, L: Language> Classroom<'a, L> {
         if !watcher.is_some_and(|observer| observer.wants_verdicts()) {
             return self.teach_at_once(learner);
         }
-        self.control.begin("learning", self.evidence.samples.len());
         for index in 0..self.evidence.samples.len() {
+            // The learner may have reported stages of its own meanwhile.
+            self.control.begin("learning", self.evidence.samples.len());
             self.control.reach(index)?;
             let verdict = learner.read(index, self)?;
             if let Some(observer) = self.observer.as_mut().filter(|_| index < self.reported) {

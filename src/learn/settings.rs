@@ -37,6 +37,13 @@ pub enum Algorithm {
     Exhaustive,
 }
 
+impl Algorithm {
+    /// Whether it asks questions.
+    pub fn asks(self) -> bool {
+        self != Self::Substitution
+    }
+}
+
 /// The order in which samples are read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]

@@ -24,6 +24,14 @@ pub enum Error {
     /// The job is past a stated limit. The message names the limit and what to lower.
     #[error("{0}")]
     Limit(String),
+    /// One sample takes the job past a limit. A run reports it as [`Input`](Self::Input).
+    #[error("sample {}: {cause}", index + 1)]
+    Sample {
+        /// Its index in the reading order.
+        index: usize,
+        /// The limit, and what to lower.
+        cause: String,
+    },
     /// The settings contradict each other, the samples or the answers.
     #[error("{0}")]
     Settings(String),

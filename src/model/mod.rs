@@ -5,6 +5,7 @@ mod components;
 mod control;
 mod error;
 mod sample;
+pub(crate) mod wording;
 
 pub use answers::{Answer, Answers, Source};
 pub use components::{Components, Merge, Piece};

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::learn::Settings;
+use crate::model::wording::{count, yes_or_no};
 use crate::model::{Answer, Place, Sample};
 
 /// One step in the life of a session.
@@ -44,21 +45,16 @@ pub enum Change<S> {
 impl<S: Sample> Change<S> {
     /// The change in a few words, to follow `Undid` or `Redid`.
     pub fn describe(&self) -> String {
-        let counted = |count: usize, noun: &str| match count {
-            1 => format!("a {noun}"),
-            _ => format!("{count} {noun}s"),
-        };
         match self {
             Self::Settings(_) => "the change of settings".into(),
-            Self::Samples(batch) => format!("adding {}", counted(batch.len(), "sample")),
-            Self::NonMembers(batch) => format!("marking {}", counted(batch.len(), "non-member")),
+            Self::Samples(batch) => format!("adding {}", count(batch.len(), "sample")),
+            Self::NonMembers(batch) => format!("marking {}", count(batch.len(), "non-member")),
             Self::Unmark(_) => "unmarking a non-member".into(),
-            Self::Answer(answer) if answer.member => "the answer yes".into(),
-            Self::Answer(_) => "the answer no".into(),
+            Self::Answer(answer) => format!("the answer {}", yes_or_no(answer.member)),
             Self::PutOff(_) => "putting off a question".into(),
             Self::Retract(_) => "withdrawing an answer".into(),
-            Self::LeaveOut(some) => format!("leaving out {}", counted(some.len(), "sample")),
-            Self::PutBack(some) => format!("putting back {}", counted(some.len(), "sample")),
+            Self::LeaveOut(some) => format!("leaving out {}", count(some.len(), "sample")),
+            Self::PutBack(some) => format!("putting back {}", count(some.len(), "sample")),
             Self::Name { chosen, .. } => format!("the name {chosen}"),
             Self::Title(title) => format!("the title {title}"),
             Self::Lesson(_) => "opening a lesson".into(),

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 
 use super::{Change, Kind, Origin, Run};
 use crate::learn::{Oracle, Question};
+use crate::model::wording::yes_or_no;
 use crate::model::{Answer, Control, Result, Sample, Source};
 
 /// One reason to take something for a member, or for a non-member.
@@ -31,7 +32,7 @@ pub struct Contradiction<S> {
 impl Claim {
     /// The claim in words, to follow `it is`.
     pub fn describe(&self, member: bool) -> String {
-        let answer = if member { "yes" } else { "no" };
+        let answer = yes_or_no(member);
         match self {
             Self::Sample(_, origin) => format!("a sample ({})", origin.place()),
             Self::NonMember(origin) => format!("a known non-member ({})", origin.place()),

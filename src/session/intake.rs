@@ -40,8 +40,7 @@ impl<L: Kind> Session<L> {
 
     /// Adds a file of non-members. If its format marks some records as such, only those count.
     pub fn add_non_members(&mut self, set: SampleSet<L::Sample>) -> Result<()> {
-        let (unmarked, marked) = batches(set);
-        let batch = if marked.is_empty() { unmarked } else { marked };
+        let (_, batch) = batches(set.into_non_members());
         self.record(Change::NonMembers(batch))
     }
 

@@ -173,6 +173,16 @@ impl<L: Kind> Session<L> {
         &self.state.title
     }
 
+    /// The title as the start of a file's name.
+    pub(crate) fn file_stem(&self) -> String {
+        const LONGEST: usize = 40;
+        let words = self.title().split(|c: char| !c.is_alphanumeric());
+        match itertools::join(words.filter(|word| !word.is_empty()), "-").to_lowercase() {
+            stem if stem.is_empty() => "untitled".to_owned(),
+            stem => stem.chars().take(LONGEST).collect(),
+        }
+    }
+
     /// The lesson that the session began as.
     pub fn lesson(&self) -> Option<&str> {
         self.state.lesson.as_deref()

@@ -8,7 +8,7 @@ use super::state::State;
 use super::{Kind, Names, Origin, SampleList};
 use crate::grammar::{Form, SubstitutionGraph};
 use crate::learn::{Algorithm, Classroom, Evidence, Learner, Observer, Oracle, Order, Settings};
-use crate::model::{Answers, Control, Result};
+use crate::model::{Answers, Control, Error, Result};
 
 /// For so many rounds, a learner that contradicts stored answers is given just the oldest. Later
 /// answers then cannot change its course, and a resumed session meets the same questions.
@@ -105,12 +105,15 @@ impl<L: Kind> Run<L> {
     /// The substitution graph of the evidence, with no sample read yet.
     pub fn substitution_graph(&self, control: &Control) -> Result<Box<dyn SubstitutionGraph<L>>> {
         L::substitution_graph(self.evidence().samples.clone(), self.settings(), control)
+            .map_err(|error| self.placed(error))
     }
 
     /// The substitution graph with every sample read.
     pub fn whole_graph(&self, control: &Control) -> Result<Box<dyn SubstitutionGraph<L>>> {
         let mut graph = self.substitution_graph(control)?;
-        graph.seek(self.order().len(), control)?;
+        control.begin("merging", self.order().len());
+        let sought = graph.seek(self.order().len(), control);
+        sought.map_err(|error| self.placed(error))?;
         Ok(graph)
     }
 
@@ -144,12 +147,13 @@ impl<L: Kind> Run<L> {
         )
         .max_questions(self.max_questions)
         .watched_by(observer);
-        let (samples, asks) = (self.samples(), self.algorithm() != Algorithm::Substitution);
+        let (samples, asks) = (self.samples(), self.algorithm().asks());
         if let Some(first) = samples.kept().next().filter(|_| asks) {
             classroom.check_oracle(samples.sample(first), samples.origin(first).place())?;
         }
+        let learner = self.teach_until_agreed(&mut classroom, control);
         Ok(Outcome {
-            learner: self.teach_until_agreed(&mut classroom, control)?,
+            learner: learner.map_err(|error| self.placed(error))?,
             questions: classroom.questions(),
             answers: classroom.table().clone(),
             names: self.state.names.clone(),
@@ -183,6 +187,19 @@ impl<L: Kind> Run<L> {
                 wrong.truncate(1);
             }
             classroom.insist(&wrong);
+        }
+    }
+
+    /// Names the file and line of a sample that an error knows only by its index.
+    fn placed(&self, error: Error) -> Error {
+        match error {
+            // Past the order's end are answers that the learner was given as samples.
+            Error::Sample { index, cause } if index < self.order().len() => self
+                .samples()
+                .origin(self.order()[index])
+                .place()
+                .error(cause),
+            other => other,
         }
     }
 

@@ -11,9 +11,6 @@ use super::journal::Journal;
 use super::{AnySession, Change, Kind, Session, with_session};
 use crate::model::{Control, Error, Result};
 
-const EXTENSION: &str = "session";
-const LONGEST_STEM: usize = 40;
-
 /// A folder of journals.
 #[derive(Clone, Debug)]
 pub struct Store(PathBuf);
@@ -32,6 +29,9 @@ pub struct Summary {
 }
 
 impl Store {
+    /// The ending of a journal's name.
+    pub(crate) const EXTENSION: &str = "session";
+
     /// `$SUBGRAM_STATE_DIR`, or else `subgram` in the platform's state folder.
     pub fn standard() -> Result<Self> {
         if let Some(folder) = std::env::var_os("SUBGRAM_STATE_DIR").filter(|dir| !dir.is_empty()) {
@@ -53,7 +53,7 @@ impl Store {
     pub fn list(&self) -> Vec<PathBuf> {
         let entries = fs::read_dir(&self.0).into_iter().flatten().flatten();
         let mut paths: Vec<PathBuf> = (entries.map(|entry| entry.path()))
-            .filter(|path| path.extension().is_some_and(|end| end == EXTENSION))
+            .filter(|path| path.extension().is_some_and(|end| end == Self::EXTENSION))
             .collect();
         paths.sort_by_cached_key(|path| (Reverse(modified(path)), path.clone()));
         paths
@@ -62,10 +62,10 @@ impl Store {
     /// Gives a session a new journal here, named after its title.
     pub fn keep<L: Kind>(&self, session: &mut Session<L>) -> Result<()> {
         fs::create_dir_all(&self.0).map_err(Error::io(&self.0))?;
-        let stem = stem(session.title());
+        let stem = session.file_stem();
         let mut number = 1;
         loop {
-            let path = self.0.join(format!("{stem}-{number}.{EXTENSION}"));
+            let path = self.0.join(format!("{stem}-{number}.{}", Self::EXTENSION));
             // Claiming the name first keeps two programs from choosing the same one.
             match fs::File::create_new(&path) {
                 Ok(_) => {
@@ -109,14 +109,4 @@ impl Store {
 
 fn modified(path: &Path) -> Option<SystemTime> {
     fs::metadata(path).and_then(|about| about.modified()).ok()
-}
-
-/// A title as the start of a file name.
-fn stem(title: &str) -> String {
-    let words = title.split(|c: char| !c.is_alphanumeric());
-    let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
-    match words.join("-").to_lowercase() {
-        stem if stem.is_empty() => "untitled".to_owned(),
-        stem => stem.chars().take(LONGEST_STEM).collect(),
-    }
 }

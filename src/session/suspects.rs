@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use super::{Kind, Run};
 use crate::grammar::{Body, Form};
 use crate::learn::{Algorithm, Classroom, Settings};
+use crate::model::wording::{count, yes_or_no};
 use crate::model::{Answer, Control, Error, Result, Source};
 
 /// An answer that may be a slip.
@@ -87,13 +88,14 @@ impl<L: Kind> Run<L> {
 }
 
 fn suspect<S: Clone>(answer: &Answer<S>, present: Option<Length>, reversed: Length) -> Suspect<S> {
-    let other = if answer.member { "no" } else { "yes" };
+    let other = yes_or_no(!answer.member);
     let mut reason = format!(
-        "If this were a {other}, {} rules of {} symbols would fit all the other answers",
-        reversed.rules, reversed.symbols
+        "If this were a {other}, {} of {} would fit all the other answers",
+        count(reversed.rules, "rule"),
+        count(reversed.symbols, "symbol")
     );
     if let Some(Length { symbols, rules }) = present {
-        reason += &format!("; as it is, it takes {rules} rules of {symbols}");
+        reason += &format!("; as it is, it takes {} of {symbols}", count(rules, "rule"));
     }
     Suspect {
         answer: answer.clone(),

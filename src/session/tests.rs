@@ -5,6 +5,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use super::*;
+use crate::formats::fuzz;
 use crate::formats::grammars::{Format, Notation};
 use crate::formats::samples::{ReadOptions, read_str};
 use crate::grammar::{Form, Nonterminal, Step};
@@ -158,10 +159,8 @@ fn a_journal_cut_anywhere_keeps_its_whole_lines_and_can_go_on() {
     }
 }
 
-/// `SUBGRAM_FUZZ_ROUNDS` makes this run longer.
 #[test]
 fn a_mutated_journal_opens_or_is_refused_untouched() {
-    let rounds = std::env::var("SUBGRAM_FUZZ_ROUNDS").map_or(1500, |n| n.parse().unwrap());
     let folder = tempfile::tempdir().unwrap();
     let mut originals = (0..8)
         .map(|seed| random_session(seed, folder.path()).1)
@@ -169,9 +168,8 @@ fn a_mutated_journal_opens_or_is_refused_untouched() {
     originals.push(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/graphs-1.session"));
     let originals = originals.iter().map(|p| fs::read(p).unwrap()).collect_vec();
     let (mut opened, path, control) = (0, folder.path().join("mutant"), Control::default());
-    for seed in 0..rounds {
-        let mut rng = Rng::with_seed(seed);
-        let bytes = mutated(&originals[rng.usize(..originals.len())], &mut rng);
+    let rounds = fuzz::run("journal", 1500, |rng| {
+        let bytes = mutated(&originals[rng.usize(..originals.len())], rng);
         fs::write(&path, &bytes).unwrap();
         match AnySession::peek(&path, &control) {
             Ok(any) => with_session!(any, mut session => {
@@ -185,10 +183,10 @@ fn a_mutated_journal_opens_or_is_refused_untouched() {
                     let _ = outcome.and_then(|mut done| done.grammar(Form::Readable, &control));
                 }
             }),
-            Err(error) => assert!(matches!(error, Error::Input { .. }), "{seed}: {error}"),
+            Err(error) => assert!(matches!(error, Error::Input { .. }), "{error}"),
         }
         assert_eq!(fs::read(&path).unwrap(), bytes);
-    }
+    });
     assert!(opened > rounds / 10 && opened < rounds);
 }
 

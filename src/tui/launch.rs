@@ -97,11 +97,16 @@ impl Shared {
             session.record(Change::Settings(settings))?;
         });
         samples.map(|samples| any.add(samples)).transpose()?;
+        let answerer = self
+            .oracle
+            .as_ref()
+            .map_or(Source::Person, OracleSpec::source);
+        let is_unused = |path: &&PathBuf| path.metadata().ok().is_none_or(|file| file.len() == 0);
         with_session!(&mut any, session => {
-            session.expect_answers(self.oracle.as_ref().map_or(Source::Person, OracleSpec::source))?;
+            session.expect_answers(answerer)?;
             // Sorting a million samples must not fall to the thread that draws.
             session.run().order();
-            if let Some(path) = self.journal.as_ref().filter(|path| path.metadata().ok().is_none_or(|file| file.len() == 0)) {
+            if let Some(path) = self.journal.as_ref().filter(is_unused) {
                 session.save_as(path)?;
             }
         });

@@ -67,11 +67,15 @@ impl Lesson {
 
     /// A lesson file, or else the built-in lesson of that name.
     pub fn open(path: &Path) -> Result<Self> {
-        let mut built_in = Self::built_in()?.into_iter();
-        if let Some(lesson) =
-            built_in.find(|lesson| path == Path::new(&lesson.id) && !path.is_file())
-        {
-            return Ok(lesson);
+        if !path.is_file() {
+            let built_in = Self::built_in()?;
+            if let Some(lesson) = built_in.iter().find(|lesson| path == Path::new(&lesson.id)) {
+                return Ok(lesson.clone());
+            } else if !path.exists() && path != Path::new("-") {
+                let names = itertools::join(built_in.iter().map(|lesson| &lesson.id), ", ");
+                let cause = format!("there is no such file, and the built-in lessons are {names}");
+                return Err(Place::file(file_name(path)).error(cause));
+            }
         }
         let beside = |name: &str| {
             let path = path.with_file_name(name);

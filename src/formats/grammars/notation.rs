@@ -6,7 +6,7 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::exports::{ebnf, fuzzingbook, gbnf, json, lark, latex, nltk, picture};
+use super::exports::{classes, ebnf, fuzzingbook, gbnf, json, lark, latex, nltk, picture};
 use super::header::Header;
 use super::text::Wrap;
 use super::{names, text};
@@ -72,11 +72,29 @@ impl Format {
 
 /// A grammar that can be written out.
 pub trait Notation: Language {
+    /// What a sample is called.
+    const NOUN: &'static str;
     /// The notations that suit this kind of grammar.
     const FORMATS: &[Format];
 
-    /// Writes the grammar. If the notation cannot express it, nothing is written.
+    /// Writes the grammar. If the notation cannot express it, nothing is written; but it
+    /// may get a part of the language, which [`caveats`](Self::caveats) then says.
     fn write(&self, format: Format, out: &mut dyn Write) -> Result<()>;
+
+    /// What the language loses in this notation, to tell the user.
+    fn caveats(&self, _: Format) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The error for a notation that is not among the [`FORMATS`](Self::FORMATS).
+    fn unsuited(format: Format) -> Error {
+        let suited = Self::FORMATS.iter().map(|format| format.name()).join(", ");
+        Error::Settings(format!(
+            "a {} grammar cannot be written as {}: choose from {suited}",
+            Self::NOUN,
+            format.name()
+        ))
+    }
 
     /// A body that uses `head` and nothing else, and so derives nothing as its only rule.
     fn circle(&self, head: Nonterminal) -> Self::Body;
@@ -94,6 +112,7 @@ pub trait Notation: Language {
 }
 
 impl Notation for StringGrammar {
+    const NOUN: &'static str = "string";
     const FORMATS: &[Format] = &[
         Format::Text,
         Format::Raw,
@@ -121,7 +140,16 @@ impl Notation for StringGrammar {
             Format::Fuzzingbook => fuzzingbook::write(grammar, out),
             Format::Latex => latex::strings(grammar, out).map_err(output),
             Format::Json => json::strings(grammar, out).map_err(output),
-            Format::Dot => Err(unsuited::<Self>(format, "string")),
+            Format::Dot => Err(Self::unsuited(format)),
+        }
+    }
+
+    fn caveats(&self, format: Format) -> Vec<String> {
+        let listed = || classes::caveats(self, format);
+        match format {
+            Format::Nltk => listed().into_iter().chain(nltk::caveat(self)).collect(),
+            Format::Fuzzingbook => listed(),
+            _ => Vec::new(),
         }
     }
 
@@ -140,6 +168,7 @@ impl Notation for StringGrammar {
 }
 
 impl Notation for GraphGrammar {
+    const NOUN: &'static str = "graph";
     const FORMATS: &[Format] = &[
         Format::Text,
         Format::Raw,
@@ -157,7 +186,7 @@ impl Notation for GraphGrammar {
             Format::Latex => latex::graphs(grammar, out),
             Format::Json => json::graphs(grammar, out),
             Format::Dot => picture::write(grammar, out),
-            _ => return Err(unsuited::<Self>(format, "graph")),
+            _ => return Err(Self::unsuited(format)),
         };
         written.map_err(output)
     }
@@ -188,14 +217,6 @@ impl Notation for GraphGrammar {
 /// For `map_err`.
 pub(super) fn output(error: io::Error) -> Error {
     Error::io(Path::new("output"))(error)
-}
-
-fn unsuited<L: Notation>(format: Format, kind: &str) -> Error {
-    let suited = L::FORMATS.iter().map(|format| format.name()).join(", ");
-    Error::Settings(format!(
-        "a {kind} grammar cannot be written as {}: choose from {suited}",
-        format.name()
-    ))
 }
 
 /// The same grammar with a start, a rule for each nonterminal, and names that can be read again.

@@ -4,8 +4,9 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use super::{AnyGrammar, Format, Notation, read, read_strings, trees};
+use crate::formats::fuzz;
 use crate::grammar::{Analysis, Language, Nonterminal, Parser, Rules};
-use crate::model::Control;
+use crate::model::{Control, Error};
 use crate::strings::tests::{brute_force, random_grammar};
 use crate::strings::{CharClass, StringGrammar, Symbol, Tokens};
 
@@ -198,11 +199,6 @@ fn what_a_notation_cannot_express_is_named() {
             r"nltk cannot express the terminal $'\n'",
         ),
         (
-            "S -> [^a]",
-            Format::Fuzzingbook,
-            "fuzzingbook cannot express the terminal [^a]",
-        ),
-        (
             r"S -> $'\u{0}'",
             Format::Gbnf,
             r"gbnf cannot express the terminal $'\u{0}'",
@@ -219,6 +215,39 @@ fn what_a_notation_cannot_express_is_named() {
             export(text, format)
         );
     }
+}
+
+#[test]
+fn a_class_too_large_to_list_is_narrowed_with_a_caveat() {
+    let quoted = grammar("# subgram 1, tokens: text\nS -> '\"' [^\"] [a-z] '\"'");
+    let nltk = grammar(&quoted.export(Format::Nltk).unwrap()).parser();
+    let accepts = |text: &str| nltk.accepts(&text.into(), &Control::default()).unwrap();
+    let texts = ["\"éz\"", "\"'a\"", "\"\"a\"", "\"猫a\"", "\"\na\""];
+    assert_eq!(texts.map(accepts), [true, true, false, false, false]);
+    assert!(
+        quoted
+            .export(Format::Fuzzingbook)
+            .unwrap()
+            .contains("\"é\"")
+    );
+    for (format, kept) in [(Format::Nltk, 254), (Format::Fuzzingbook, 256)] {
+        let caveat = quoted.caveats(format).into_iter().exactly_one().unwrap();
+        assert!(caveat.contains(&format!("{kept} of the 1,112,063 characters in [^\"]")));
+    }
+    assert!(quoted.caveats(Format::Lark).is_empty());
+}
+
+#[test]
+fn nltk_gets_the_rules_that_hold_no_line_break() {
+    let spaced = grammar(r"S -> 'a' | ' ' S | $'\n' S");
+    assert!(
+        spaced
+            .export(Format::Nltk)
+            .unwrap()
+            .ends_with("S -> 'a' | ' ' S\n")
+    );
+    assert_eq!(spaced.caveats(Format::Nltk).len(), 1);
+    assert!(grammar("S -> 'a'").caveats(Format::Nltk).is_empty());
 }
 
 #[test]
@@ -256,21 +285,19 @@ fn a_derivation_is_outlined_and_drawn() {
 fn damaged_files_are_read_or_refused() {
     let text =
         "# subgram 1, tokens: text\n%start S\nS -> 'é' S \"b\" \\\n | $'\\u{1b}\\'' [^a-z\\]] |\n";
-    let pieces = text.chars().collect_vec();
-    let mut rng = Rng::with_seed(3);
-    for _ in 0..5000 {
-        let mut damaged = pieces.clone();
-        for _ in 0..rng.usize(1..4) {
-            let at = rng.usize(..damaged.len());
-            let put = rng.bool().then(|| pieces[rng.usize(..pieces.len())]);
-            damaged.splice(at..at + rng.usize(..2), put);
-        }
-        match read_strings("g", &String::from_iter(damaged), None) {
-            Ok(read) => {
+    fuzz::run("string grammar", 5000, |rng| {
+        match read("g", &fuzz::damage(text, text, rng), None) {
+            Ok(AnyGrammar::Strings(read)) => {
                 let text = read.export(Format::Text).unwrap();
                 assert_eq!(grammar(&text).export(Format::Text).unwrap(), text);
+                let format = StringGrammar::FORMATS[rng.usize(..StringGrammar::FORMATS.len())];
+                assert!(matches!(
+                    read.export(format),
+                    Ok(_) | Err(Error::Settings(_))
+                ));
             }
+            Ok(AnyGrammar::Graphs(_)) => {}
             Err(error) => assert!(error.to_string().starts_with("g:")),
         }
-    }
+    });
 }

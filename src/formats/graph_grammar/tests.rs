@@ -2,6 +2,7 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use super::read;
+use crate::formats::fuzz;
 use crate::formats::samples::dot::parse_graph;
 use crate::grammar::{Analysis, Language, Nonterminal, Parser, Sampling, TreeCount};
 use crate::graphs::testing::{random_fragment, random_grammar};
@@ -116,27 +117,16 @@ fn faults_have_a_line_a_column_and_a_cause() {
 
 #[test]
 fn damaged_grammars_never_panic() {
-    let mut rng = Rng::with_seed(3);
     let triangle = parse_graph("g", "a -- b -- c -- a", false).unwrap();
+    let other = "T -> { x [label=C]; x -> y [label=\"=\"]; T; P(y, x) } | { }";
     let mut accepted = 0;
-    for _ in 0..3000 {
-        let mut text = CYCLES.chars().collect_vec();
-        for _ in 0..rng.u32(1..4) {
-            let at = rng.usize(..text.len());
-            text[at] = rng
-                .choice("SPabm(){}[];,|->\"\\é \n".chars().collect_vec())
-                .unwrap();
+    let cases = fuzz::run("graph grammar", 3000, |rng| {
+        if let Ok(grammar) = read("g", &fuzz::damage(CYCLES, other, rng)) {
+            let verdict = grammar.parser().accepts(&triangle, &Control::default());
+            accepted += u64::from(verdict.unwrap());
         }
-        if let Ok(grammar) = read("g", &String::from_iter(text)) {
-            accepted += u32::from(
-                grammar
-                    .parser()
-                    .accepts(&triangle, &Control::default())
-                    .unwrap(),
-            );
-        }
-    }
-    assert!((1..3000).contains(&accepted));
+    });
+    assert!((1..cases).contains(&accepted));
 }
 
 #[test]

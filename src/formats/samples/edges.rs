@@ -9,11 +9,61 @@ use crate::graphs::{Graph, Label};
 use crate::model::Result;
 
 const HEADERS: [[&str; 2]; 3] = [["source", "target"], ["from", "to"], ["src", "dst"]];
+const SEPARATORS: [char; 3] = ['\t', ';', ','];
+
+/// How many lines may stand above a header.
+const MOST_TITLES: usize = 5;
+
+/// A row of headings, which says where the columns are.
+struct Header {
+    line: usize,
+    width: usize,
+    /// The two ends, then the label if there is one.
+    columns: Vec<usize>,
+}
+
+impl Header {
+    fn find(source: &Source) -> Option<Self> {
+        let mut first = source
+            .statements()
+            .flatten()
+            .take(MOST_TITLES + 1)
+            .enumerate();
+        first.find_map(|(above, (number, line))| {
+            // In a plain list, a later `from to` is an edge like any other.
+            Self::read(number, line).filter(|_| above == 0 || line.contains(SEPARATORS))
+        })
+    }
+
+    /// Puts a row's fields in the usual order. A lone vertex, or too long a row, stays as it is.
+    fn arrange(&self, fields: &mut Vec<&str>) {
+        if (2..=self.width).contains(&fields.len()) {
+            let field = |&column: &usize| fields.get(column).copied().unwrap_or_default();
+            *fields = self.columns.iter().map(field).collect();
+        }
+    }
+
+    fn read(line: usize, text: &str) -> Option<Self> {
+        let headings = fields(text);
+        let find = |name: &str| headings.iter().position(|it| it.eq_ignore_ascii_case(name));
+        let mut columns = HEADERS
+            .iter()
+            .find_map(|[from, to]| Some(vec![find(from)?, find(to)?]))?;
+        let others = (0..headings.len()).filter(|column| !columns.contains(column));
+        let label = find("label").or(others.exactly_one().ok());
+        columns.extend(label);
+        Some(Self {
+            line,
+            width: headings.len(),
+            columns,
+        })
+    }
+}
 
 pub(super) fn read(source: &Source, directed: bool) -> Result<SampleSet<Graph>> {
     let mut set = SampleSet::new(source.name);
     let mut graph = Graph::new(directed);
-    let mut numbers = FxHashMap::default();
+    let (mut numbers, header) = (FxHashMap::default(), Header::find(source));
     for line in source.statements() {
         let (number, line) = line?;
         if line.starts_with('%') {
@@ -22,12 +72,18 @@ pub(super) fn read(source: &Source, directed: bool) -> Result<SampleSet<Graph>> 
         let (line, attributes) = line.split_at(line.find(" {").unwrap_or(line.len()));
         let mut fields = fields(line);
         fields.extend(networkx_label(attributes));
-        let is_header = |header: &[&str; 2]| {
-            fields.len() > 1 && (header.iter().zip(&fields)).all(|(a, b)| a.eq_ignore_ascii_case(b))
-        };
-        if numbers.is_empty() && HEADERS.iter().any(is_header) {
-            set.notes.push(source.note(number, "read as a header"));
-            continue;
+        if let Some(header) = &header {
+            if number <= header.line {
+                let what = if number < header.line {
+                    "title"
+                } else {
+                    "header"
+                };
+                set.notes
+                    .push(source.note(number, &format!("read as a {what}")));
+                continue;
+            }
+            header.arrange(&mut fields);
         }
         let is_arrow = |field: &&str| ["--", "->"].contains(field);
         if fields.iter().any(is_arrow) {
@@ -53,10 +109,7 @@ pub(super) fn read(source: &Source, directed: bool) -> Result<SampleSet<Graph>> 
 }
 
 fn fields(line: &str) -> Vec<&str> {
-    let mut fields = match ['\t', ';', ',']
-        .into_iter()
-        .find(|&mark| line.contains(mark))
-    {
+    let mut fields = match SEPARATORS.into_iter().find(|&mark| line.contains(mark)) {
         Some(mark) => line.split(mark).collect_vec(),
         None => line.split_whitespace().collect_vec(),
     };

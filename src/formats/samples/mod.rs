@@ -117,13 +117,28 @@ fn parse(name: &str, text: Cow<str>, options: &ReadOptions, control: &Control) -
     if format != SampleFormat::Jsonl {
         text = text::compose(text);
     }
+    let inside = unfenced(&text).filter(|_| format != SampleFormat::Lines);
     control.begin("reading samples", text.len());
-    format.read(&Source {
+    let mut samples = format.read(&Source {
         name,
-        text: &text,
+        text: inside.as_deref().unwrap_or(&text),
         options,
         control,
-    })
+    })?;
+    let note = || format!("{name}: the Markdown fence around the text is passed over");
+    samples.notes_mut().extend(inside.map(|_| note()));
+    Ok(samples)
+}
+
+/// The text inside a Markdown code fence, on the same lines as before.
+fn unfenced(text: &str) -> Option<String> {
+    let (opening, inside) = text.trim().strip_suffix("\n```")?.split_once('\n')?;
+    let blank = text[..text.len() - text.trim_start().len()]
+        .matches('\n')
+        .count();
+    opening
+        .starts_with("```")
+        .then(|| "\n".repeat(blank + 1) + inside)
 }
 
 fn require_some(name: &str, samples: Samples) -> Result<Samples> {

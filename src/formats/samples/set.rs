@@ -138,6 +138,18 @@ impl<S> SampleSet<S> {
         self.len() == 0
     }
 
+    /// The same records for a file that is given as one of non-members: all count as such, unless
+    /// the format marks some, and then only those do.
+    pub(crate) fn into_non_members(mut self) -> Self {
+        let members = std::mem::take(&mut self.members);
+        let origins = std::mem::take(&mut self.member_origins).into_iter();
+        if self.negatives.is_empty() {
+            self.negatives = members;
+            self.negative_origins = origins.map(|origin| (0, origin)).collect();
+        }
+        self
+    }
+
     fn record<'a>(&'a self, sample: &'a S, member: bool, origin: &'a Origin) -> Record<'a, S> {
         Record {
             sample,

@@ -148,8 +148,8 @@ impl Files<'_> {
             control: self.control,
         };
         self.control.begin("reading samples", source.text.len());
-        let values = source.statements().map(|line| {
-            let (number, line) = line?;
+        let values = source.lines().map(|line| {
+            let (number, line) = line.map(|(number, line)| (number, line.trim()))?;
             let fault = |cause| source.error(number, format!("{cause}, found {}", excerpt(line)));
             Ok((number, parse(line).map_err(fault)?))
         });

@@ -25,6 +25,8 @@ pub struct ExportView {
     pub lines: usize,
     /// The start of each of its first lines.
     pub preview: Vec<String>,
+    /// What the notation loses.
+    pub caveats: Vec<String>,
 }
 
 impl<L: Shown> Query<L> for Export<L> {
@@ -32,6 +34,7 @@ impl<L: Shown> Query<L> for Export<L> {
     const COSTLY: bool = true;
 
     fn answer(&self, lens: &mut Lens<L>, control: &Control) -> Result<ExportView> {
+        let mut caveats = Vec::new();
         let text = match self {
             Self::Grammar(source, format) => {
                 let form = if *format == Format::Raw {
@@ -39,7 +42,9 @@ impl<L: Shown> Query<L> for Export<L> {
                 } else {
                     Form::Readable
                 };
-                lens.grammar(source, form, control)?.export(*format)?
+                let grammar = lens.grammar(source, form, control)?;
+                caveats = grammar.caveats(*format);
+                grammar.export(*format)?
             }
             Self::Components(read) => {
                 let mut bytes = Vec::new();
@@ -69,6 +74,7 @@ impl<L: Shown> Query<L> for Export<L> {
         Ok(ExportView {
             lines: text.lines().count(),
             preview: preview.collect(),
+            caveats,
             text,
         })
     }

@@ -105,7 +105,7 @@ fn compare<L: Shown>(before: &L, after: &L, limit: usize) -> Vec<RuleGroup> {
                 head: grammar.head_text(head),
                 more: bodies.len() >= limit,
                 bodies: bodies
-                    .map(|body| (Edit::Kept, grammar.body_text(body)))
+                    .map(|body| (Edit::Kept, grammar.body_shown(body)))
                     .collect(),
             };
             (group.name.clone(), group)

@@ -88,7 +88,7 @@ impl<L: Shown> Scored<L> {
         let mut scorer = Scorer::new(SCORE_COUNT, 0);
         for (at, path) in self.files.iter().enumerate() {
             let is_grammar = |end: &std::ffi::OsStr| {
-                ["cfg", "fgs"]
+                ["grammar", "cfg", "fgs"]
                     .iter()
                     .any(|known| end.eq_ignore_ascii_case(known))
             };
@@ -102,7 +102,7 @@ impl<L: Shown> Scored<L> {
             let set = L::sample_set(read)?;
             match at {
                 0 => scorer.add(set.members, set.negatives),
-                _ => scorer.add([], set.members.into_iter().chain(set.negatives)),
+                _ => scorer.add([], set.into_non_members().negatives),
             }
         }
         Ok(scorer)

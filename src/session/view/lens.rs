@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Shown;
 use crate::grammar::{Form, Merge, Occurrence, Piece, SubstitutionGraph};
 use crate::learn::Settings;
-use crate::model::{Control, Result};
+use crate::model::{Control, Result, Sample};
 use crate::session::{Names, Scorer};
 
 /// A grammar that a learner held, in both forms.
@@ -85,7 +85,6 @@ impl<L: Shown> Lens<L> {
 
     /// A lens on the first `read` samples with one of them, and its repeats, left out.
     pub(super) fn without(&self, read: usize, sample: usize) -> Self {
-        use crate::model::Sample;
         let key = self.samples[sample].key();
         let others = self.samples[..read]
             .iter()

@@ -119,7 +119,7 @@ impl<L: Shown> Runner<L> {
     }
 
     fn asks(&self) -> bool {
-        self.run.algorithm() != Algorithm::Substitution
+        self.run.algorithm().asks()
     }
 
     fn notify(&self, notice: Notice<L>) {

@@ -4,10 +4,11 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
-use crate::formats::grammars::Notation;
+use crate::model::wording::count;
+
 use crate::formats::text::compose;
 use crate::grammar::{Derivation, Language, Nonterminal, Step};
-use crate::graphs::{self, Graph, GraphGrammar};
+use crate::graphs::{self, Graph, GraphGrammar, Label};
 use crate::model::{Result, Sample};
 use crate::session::Kind;
 use crate::strings::{StringGrammar, Symbol};
@@ -24,9 +25,7 @@ pub struct TreeNode {
 }
 
 /// A kind of language that can be looked at.
-pub trait Shown: Kind + Notation + PartialEq {
-    /// What a sample is called.
-    const NOUN: &'static str;
+pub trait Shown: Kind + PartialEq {
     /// What a piece is called.
     const PIECE: &'static str;
     /// Whether samples are read as text rather than drawn.
@@ -40,9 +39,15 @@ pub trait Shown: Kind + Notation + PartialEq {
     /// A sample in a few characters, for a narrow list.
     fn label(sample: &Self::Sample) -> String;
 
-    /// A rule's right side where its text has no room.
+    /// A rule's right side, which is `ε` if it is empty.
+    fn body_shown(&self, body: &Self::Body) -> String {
+        let text = self.body_text(body);
+        if text.is_empty() { "ε".into() } else { text }
+    }
+
+    /// The same where its text has no room.
     fn body_label(&self, body: &Self::Body) -> String {
-        self.body_text(body)
+        self.body_shown(body)
     }
 
     /// What stands before and after a piece.
@@ -66,12 +71,11 @@ pub trait Shown: Kind + Notation + PartialEq {
 
     /// A rule on one line.
     fn rule_text(&self, head: Nonterminal, body: &Self::Body) -> String {
-        format!("{} → {}", self.head_text(head), self.body_text(body))
+        format!("{} → {}", self.head_text(head), self.body_shown(body))
     }
 }
 
 impl Shown for StringGrammar {
-    const NOUN: &'static str = "string";
     const PIECE: &'static str = "substring";
     const IS_TEXT: bool = true;
 
@@ -134,32 +138,24 @@ impl Shown for StringGrammar {
 }
 
 impl Shown for GraphGrammar {
-    const NOUN: &'static str = "graph";
     const PIECE: &'static str = "fragment";
     const IS_TEXT: bool = false;
 
-    /// The labels are counted as in a chemical formula: `4 v   3 e  C3 O`.
+    /// `4 v  3 e  C3 O`.
     fn label(sample: &Graph) -> String {
-        let labels = (0..sample.vertex_count()).map(|vertex| &**sample.label(vertex));
-        let counted = labels
-            .filter(|label| !label.is_empty())
-            .sorted()
-            .dedup_with_count();
-        let mut formula = counted.map(|(count, label)| match count {
-            1 => label.to_owned(),
-            _ => format!("{label}{count}"),
-        });
-        format!(
-            "{:>2} v {:>2} e  {}",
-            sample.vertex_count(),
-            sample.edge_count(),
-            formula.join(" ")
-        )
+        let (vertices, edges) = (sample.vertex_count(), sample.edge_count());
+        let labels = (0..vertices).map(|vertex| sample.label(vertex).clone());
+        let formula = formula(labels, sample.edges().map(|edge| edge.label));
+        format!("{vertices:>2} v {edges:>2} e  {formula}")
     }
 
+    /// `2 edges C O, A`.
     fn body_label(&self, body: &Self::Body) -> String {
-        let edges = Some(body.edges.len()).filter(|&edges| edges > 0 || body.calls.is_empty());
-        let edges = edges.map(|edges| format!("{edges} edge{}", if edges == 1 { "" } else { "s" }));
+        let on_edges = body.edges.iter().map(|edge| edge.label.clone());
+        let formula = formula(body.labels.iter().cloned(), on_edges);
+        let own = format!("{} {formula}", count(body.edges.len(), "edge"));
+        let is_needed = !body.edges.is_empty() || !formula.is_empty() || body.calls.is_empty();
+        let edges = is_needed.then(|| own.trim_end().to_owned());
         let calls = body
             .calls
             .iter()
@@ -171,8 +167,7 @@ impl Shown for GraphGrammar {
         let outside = sample.edge_count() - mark.edges.len();
         let edges = match outside {
             0 => String::new(),
-            1 => "1 edge + ".into(),
-            _ => format!("{outside} edges + "),
+            _ => count(outside, "edge") + " + ",
         };
         [edges, String::new()]
     }
@@ -197,4 +192,19 @@ impl Shown for GraphGrammar {
         };
         derivation.walk(self.rules()).map(node).collect()
     }
+}
+
+/// The labels of the vertices or, if they have none, of the edges, counted as in `C3 O`.
+fn formula(vertices: impl Iterator<Item = Label>, edges: impl Iterator<Item = Label>) -> String {
+    let is_label = |label: &Label| !label.is_empty();
+    let mut labels = vertices.filter(is_label).collect_vec();
+    if labels.is_empty() {
+        labels.extend(edges.filter(is_label));
+    }
+    let counted = labels.into_iter().sorted().dedup_with_count();
+    let mut terms = counted.map(|(times, label)| match times {
+        1 => label.to_string(),
+        _ => format!("{label}{times}"),
+    });
+    terms.join(" ")
 }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::runner::{Answerer, Notice, Order, Runner};
 use super::{Hypothesis, Shown, Source, Wake};
 use crate::learn::exhaustive::Table;
-use crate::learn::{Algorithm, Question, Verdict};
+use crate::learn::{Question, Verdict};
 use crate::model::{Answer, Control, Progress, Sample};
 use crate::session::{Contradiction, Run};
 
@@ -68,10 +68,7 @@ impl<L: Shown> Timeline<L> {
     ) -> Self {
         let ((notify, notices), (orders, obey)) = (mpsc::channel(), mpsc::channel());
         let control = Control::default();
-        let (samples, asks) = (
-            run.order().len(),
-            run.algorithm() != Algorithm::Substitution,
-        );
+        let (samples, asks) = (run.order().len(), run.algorithm().asks());
         let runner = Runner::new(run, notify, obey, answers, wake, control.clone());
         Self {
             status: Status::Learning,

@@ -6,7 +6,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::{Lens, Query, Shown, Source, TreeNode};
-use crate::grammar::{Analysis, Parser, TreeCount};
+use crate::grammar::{Analysis, Form, Parser, TreeCount};
+use crate::model::wording::inflect;
 use crate::model::{Control, Result, Sample};
 
 /// The verdict on typed text, with its `nth` derivation.
@@ -94,7 +95,7 @@ pub(super) fn grammar_for<L: Shown>(
             Ok(Arc::new(moment.renamed(grammar)))
         }
         (Some(grammar), _) => Ok(grammar),
-        (None, _) => lens.grammar(source, crate::grammar::Form::Readable, control),
+        (None, _) => lens.grammar(source, Form::Readable, control),
     }
 }
 
@@ -121,17 +122,11 @@ impl<L: Shown> Query<L> for Verdicts<L> {
                 nth: 0,
             }
             .answer(lens, control)?;
-            let plural = |trees| {
-                if trees == TreeCount::Exactly(1) {
-                    ""
-                } else {
-                    "s"
-                }
+            let in_words = |trees| {
+                let noun = inflect("tree", trees != TreeCount::Exactly(1));
+                format!("{} {noun}", view.counted(trees))
             };
-            Ok(view
-                .verdict
-                .clone()
-                .map(|trees| format!("{} tree{}", view.counted(trees), plural(trees))))
+            Ok(view.verdict.clone().map(in_words))
         };
         self.texts.iter().map(verdict).collect()
     }

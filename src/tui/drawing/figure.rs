@@ -5,7 +5,7 @@ use petgraph::graph::{DiGraph, NodeIndex, UnGraph};
 use ratatui::layout::Size;
 
 use super::geometry::point;
-use super::names::vertex_names;
+use super::names::{body_names, graph_names};
 use super::{Drawing, Role, choice, molecule, rule};
 use crate::grammar::Nonterminal;
 use crate::graphs::{Cut, Graph, GraphBody, GraphGrammar};
@@ -132,8 +132,7 @@ impl Figure {
     /// A rule's right side, with its vertices named as in [`rule_text`](super::rule_text).
     pub fn body(grammar: &GraphGrammar, body: &GraphBody) -> Self {
         let mut figure = Self::default();
-        let names = vertex_names(body.vertex_count(), &(0..body.rank).collect_vec());
-        for (vertex, name) in names.into_iter().enumerate() {
+        for (vertex, name) in body_names(body).into_iter().enumerate() {
             figure.graph.add_node(match vertex.checked_sub(body.rank) {
                 None => Vertex::named(name, "", Shape::Port),
                 Some(new) => Vertex::named(name, &body.labels[new], Shape::Plain),
@@ -177,7 +176,7 @@ impl Figure {
 
     fn with_names(graph: &Graph, cut: &Cut) -> Self {
         let mut figure = Self::default();
-        let names = vertex_names(graph.vertex_count(), &cut.ports);
+        let names = graph_names(graph, &cut.ports);
         for (vertex, name) in names.into_iter().enumerate() {
             let shape = match cut.ports.contains(&vertex) {
                 true => Shape::Port,

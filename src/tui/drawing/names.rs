@@ -1,15 +1,38 @@
 //! The names that vertices have in a drawing, and the complete text that goes beside it.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use unicode_width::UnicodeWidthStr;
 
 use super::visible;
 use crate::grammar::Nonterminal;
-use crate::graphs::{Cut, Edge, Graph, GraphBody, GraphGrammar, arrow, labelled, vertex_name};
+use crate::graphs::{
+    Cut, Edge, Graph, GraphBody, GraphGrammar, Label, arrow, labelled, vertex_name,
+};
 
-/// Ports are 1, 2, …; the other vertices, in order, are a, b, …
-pub(super) fn vertex_names(count: usize, ports: &[usize]) -> Vec<String> {
-    let mut others = (0..).map(vertex_name);
+/// The names of a graph's vertices.
+pub(super) fn graph_names(graph: &Graph, ports: &[usize]) -> Vec<String> {
+    let vertices = (0..graph.vertex_count()).map(|vertex| graph.label(vertex).clone());
+    let labels = vertices.chain(graph.edges().map(|edge| edge.label));
+    names(graph.vertex_count(), ports, labels)
+}
+
+/// The names of the vertices of a rule's right side.
+pub(super) fn body_names(body: &GraphBody) -> Vec<String> {
+    let edges = body.edges.iter().map(|edge| &edge.label);
+    let labels = body.labels.iter().chain(edges).cloned();
+    names(body.vertex_count(), &(0..body.rank).collect_vec(), labels)
+}
+
+/// Ports are 1, 2, …, and the other vertices, in order, are a, b, … No name is also a label; and
+/// beside labels from the start of the alphabet, the names are p, q, …
+fn names(count: usize, ports: &[usize], labels: impl Iterator<Item = Label>) -> Vec<String> {
+    const BEFORE_P: usize = 15;
+    let labels: FxHashSet<Label> = labels.collect();
+    let is_free = |name: &String| !labels.contains(name.as_str());
+    let clashes = !(0..BEFORE_P).all(|early| is_free(&vertex_name(early)));
+    let first = if clashes { BEFORE_P } else { 0 };
+    let mut others = (first..).map(vertex_name).filter(is_free);
     let name = |vertex| match ports.iter().position(|&port| port == vertex) {
         Some(port) => Some((port + 1).to_string()),
         None => others.next(),
@@ -22,7 +45,7 @@ pub(super) fn vertex_names(count: usize, ports: &[usize]) -> Vec<String> {
 pub fn graph_text(graph: &Graph, cut: Option<&Cut>, width: usize) -> Vec<String> {
     let whole = Cut::default();
     let cut = cut.unwrap_or(&whole);
-    let names = vertex_names(graph.vertex_count(), &cut.ports);
+    let names = graph_names(graph, &cut.ports);
     // Whether the context, and whether the piece, has an edge at each vertex.
     let mut touched = vec![[false; 2]; names.len()];
     let mut edges = [Vec::new(), Vec::new()];
@@ -55,10 +78,14 @@ pub fn graph_text(graph: &Graph, cut: Option<&Cut>, width: usize) -> Vec<String>
     lines
 }
 
-/// A rule on one line, with the names that [`Figure::rule`](super::Figure::rule) draws.
-pub fn rule_text(grammar: &GraphGrammar, head: Nonterminal, body: &GraphBody) -> String {
+/// The two sides of a rule, with the names that [`Figure::rule`](super::Figure::rule) draws.
+pub(crate) fn rule_sides(
+    grammar: &GraphGrammar,
+    head: Nonterminal,
+    body: &GraphBody,
+) -> [String; 2] {
     let ports = (0..body.rank).collect_vec();
-    let names = vertex_names(body.vertex_count(), &ports);
+    let names = body_names(body);
     let call = |nonterminal, arguments: &[usize]| {
         let name = visible(grammar.rules.name(nonterminal));
         format!(
@@ -77,7 +104,13 @@ pub fn rule_text(grammar: &GraphGrammar, head: Nonterminal, body: &GraphBody) ->
     let calls = (body.calls.iter()).map(|each| call(each.nonterminal, &each.arguments));
     let statements = vertices.chain(edges).chain(calls).join("; ");
     let head = call(head, &ports);
-    format!("{} → {{ {statements} }}", head.trim_end_matches("()")).replace("{  }", "{ }")
+    let body = format!("{{ {statements} }}").replace("{  }", "{ }");
+    [head.trim_end_matches("()").to_owned(), body]
+}
+
+/// The same on one line.
+pub fn rule_text(grammar: &GraphGrammar, head: Nonterminal, body: &GraphBody) -> String {
+    rule_sides(grammar, head, body).join(" → ")
 }
 
 fn edge_statement(edge: &Edge, names: &[String], directed: bool) -> String {

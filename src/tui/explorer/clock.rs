@@ -39,6 +39,8 @@ pub struct Clock {
     pub wanted: usize,
     /// When `wanted` was last out of the learner's reach.
     pub waiting_since: Instant,
+    /// The step that the last restart aimed at, and the last sample, read or left out, before it.
+    pub anchor: Option<(usize, usize)>,
     /// The line, when stepping by line.
     line: Option<Line>,
     seeking_rebuild: bool,
@@ -54,6 +56,7 @@ impl Clock {
             step: 0,
             wanted,
             waiting_since: Instant::now(),
+            anchor: None,
             line: None,
             seeking_rebuild: false,
             playing: None,

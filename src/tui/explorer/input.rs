@@ -1,13 +1,13 @@
 //! What keys and the mouse do in a session.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crossterm::event::KeyEventKind;
 use ratatui::layout::{Offset, Position};
 
 use super::dialogs::Purpose;
 use super::layout::{Pane, Tab};
-use super::panes::Why;
+use super::tabs::Why;
 use super::{Explorer, NOTICEABLE, Selected};
 use crate::learn::Algorithm;
 use crate::session::view::{Answerer, Status};
@@ -15,7 +15,6 @@ use crate::tui::action::Action;
 use crate::tui::app::{Input, Next};
 use crate::tui::figures::Drawn;
 use crate::tui::open::Open;
-use crate::tui::widgets::text;
 
 impl<L: Drawn> Explorer<L> {
     /// Whether printable keys go into a field.
@@ -36,7 +35,7 @@ impl<L: Drawn> Explorer<L> {
             (Input::Click(at), _) => self.click(*at),
             (Input::Scroll(at, rows), _) => {
                 if let Some((pane, _)) = self.pane_at(*at) {
-                    self.panes.entry(pane).or_default().cursor.shift(*rows);
+                    self.cursor(pane).shift(*rows);
                 }
             }
             (Input::Key(key, at), Some(action @ (Action::Answer(_) | Action::Later)))
@@ -59,15 +58,10 @@ impl<L: Drawn> Explorer<L> {
     fn click(&mut self, at: Position) {
         if let Some((pane, row)) = self.pane_at(at) {
             self.focus[self.tab as usize] = Some(pane);
-            let cursor = &mut self.panes.entry(pane).or_default().cursor;
+            let cursor = self.cursor(pane);
             row.into_iter().for_each(|row| cursor.click(row));
-        } else if self.topics.tabs_area.contains(at) {
-            let mut right = usize::from(self.topics.tabs_area.x);
-            let under = Tab::ALL.into_iter().find(|tab| {
-                right += text::width(tab.label()) + 2;
-                right > at.x.into()
-            });
-            under.into_iter().for_each(|tab| self.open_tab(tab));
+        } else if let Some(tab) = self.tab_at(at) {
+            self.open_tab(tab);
         }
     }
 
@@ -107,7 +101,7 @@ impl<L: Drawn> Explorer<L> {
             Action::Score => self.ask_for(Purpose::TestSet, ""),
             Action::Generate => self.show(Tab::Grammar, Some(Pane::Sentences)),
             Action::Doubt => {
-                self.topics.why = Why::Suspects;
+                self.why.subject = Why::Suspects;
                 self.show(Tab::Why, Some(Pane::Evidence));
             }
             _ => _ = state.cursor.act(action),
@@ -145,7 +139,7 @@ impl<L: Drawn> Explorer<L> {
                 if step == total && matches!(self.timeline.status, Status::Done) {
                     self.clock.step = 0;
                 }
-                if self.tab == Tab::Why && matches!(self.topics.why, Why::Growth) {
+                if self.tab == Tab::Why && matches!(self.why.subject, Why::Growth) {
                     self.show(Tab::Learn, None);
                 }
                 self.clock.play();
@@ -161,7 +155,7 @@ impl<L: Drawn> Explorer<L> {
             _ => return false,
         }
         if matches!(action, Action::Right | Action::Last | Action::Play) {
-            self.topics.question_hidden = false;
+            self.asking.hidden = false;
             if matches!(self.timeline.status, Status::Stopped) {
                 self.restart();
             }
@@ -170,8 +164,8 @@ impl<L: Drawn> Explorer<L> {
     }
 
     fn open_tab(&mut self, tab: Tab) {
-        if tab == Tab::Why && self.tab != Tab::Why && !matches!(self.topics.why, Why::Pair(_)) {
-            self.topics.why = if self.alarm().is_some() {
+        if tab == Tab::Why && self.tab != Tab::Why && !matches!(self.why.subject, Why::Pair(_)) {
+            self.why.subject = if self.alarm().is_some() {
                 Why::Growth
             } else {
                 Why::Latest
@@ -212,20 +206,16 @@ impl<L: Drawn> Explorer<L> {
         } else if self.zoomed {
             self.zoomed = false;
         } else if self.viewer.retry() {
-        } else if self.tab == Tab::Grammar && !self.topics.filter.is_empty() {
-            self.topics.filter.clear();
+        } else if self.tab == Tab::Grammar && !self.rules.filter.is_empty() {
+            self.rules.filter.clear();
         } else if self.tab != Tab::Learn {
             self.show(Tab::Learn, None);
         } else if self.question().is_some() {
-            self.topics.question_hidden = true;
-        } else if self
-            .topics
-            .leaving_at
-            .replace(std::time::Instant::now())
-            .is_some_and(|at| at.elapsed().as_secs() < 3)
-        {
+            self.asking.hidden = true;
+        } else if self.leaving_at.is_some_and(|at| at.elapsed().as_secs() < 3) {
             return Next::Back;
         } else {
+            self.leaving_at = Some(Instant::now());
             self.say("Esc again leaves for the start screen.");
         }
         Next::Stay
@@ -235,7 +225,7 @@ impl<L: Drawn> Explorer<L> {
         let waiting =
             matches!(self.timeline.status, Status::Done) && self.session.put_off().len() > 0;
         match self.selected.clone() {
-            _ if self.tab == Tab::Why && matches!(self.topics.why, Why::Mistake(_)) => {
+            _ if self.tab == Tab::Why && matches!(self.why.subject, Why::Mistake(_)) => {
                 self.choose_learner(Algorithm::Guided);
                 self.clock.go(self.total());
                 self.show(Tab::Learn, None);
@@ -255,7 +245,7 @@ impl<L: Drawn> Explorer<L> {
                 self.try_out(&L::brief(&sample))
             }
             Selected::Rule(name, None) => {
-                self.topics.wanted_rule = Some(name);
+                self.rules.wanted_rule = Some(name);
                 self.show(Tab::Grammar, Some(Pane::Rules));
             }
             _ => {}
@@ -264,29 +254,27 @@ impl<L: Drawn> Explorer<L> {
 
     fn find(&mut self, pane: Pane) {
         match (self.tab, pane) {
-            (Tab::Grammar, _) => self.ask_for(Purpose::FindRule, &self.topics.filter.clone()),
+            (Tab::Grammar, _) => self.ask_for(Purpose::FindRule, &self.rules.filter.clone()),
             (Tab::Why, _) => self.ask_for(Purpose::Choose(0), ""),
             (Tab::Try, _) => self.show(Tab::Try, Some(Pane::Field)),
-            (_, Pane::Samples) => {
-                self.ask_for(Purpose::FindSample, &self.topics.sample_filter.clone())
-            }
+            (_, Pane::Samples) => self.ask_for(Purpose::FindSample, &self.learn.sought.clone()),
             _ => self.ask_for(Purpose::FindComponent, ""),
         }
     }
 
     fn explain(&mut self) {
-        self.topics.why = match self.selected.clone() {
+        self.why.subject = match self.selected.clone() {
             Selected::Rule(_, Some(rule)) if self.timeline.asks() || !L::IS_TEXT => {
-                Why::Rule(self.grammar(), self.topics.form, rule)
+                Why::Rule(self.grammar(), self.rules.form, rule)
             }
             Selected::Rule(name, _) => Why::Nonterminal(name),
             Selected::Made(sample) if self.tab != Tab::Why => {
                 Why::Accepted(L::brief(&sample).into_owned())
             }
             Selected::Sample(_)
-                if matches!(self.topics.why, Why::Growth) && self.tab == Tab::Why =>
+                if matches!(self.why.subject, Why::Growth) && self.tab == Tab::Why =>
             {
-                self.topics.pair.clone().map_or(Why::Latest, Why::Pair)
+                self.why.pair.clone().map_or(Why::Latest, Why::Pair)
             }
             Selected::Sample(_) if self.tab == Tab::Learn => {
                 self.enter();
@@ -309,7 +297,7 @@ impl<L: Drawn> Explorer<L> {
     }
 
     fn rename(&mut self) {
-        let name = match (&self.selected, &self.topics.component) {
+        let name = match (&self.selected, &self.learn.component) {
             (Selected::Rule(name, _), _) => name.clone(),
             (_, Some((_, name))) if self.tab == Tab::Learn => name.clone(),
             _ => return self.say("Select a component or a rule first."),

@@ -4,7 +4,7 @@ use ratatui::layout::Constraint::{Fill, Length, Max};
 use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::Explorer;
-use super::panes::Why;
+use super::tabs::Why;
 use crate::tui::figures::Drawn;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +29,7 @@ pub enum Pane {
     Samples,
     Components,
     Changes,
+    Lesson,
     Algorithm,
     Picture,
     Table,
@@ -101,7 +102,7 @@ impl<L: Drawn> Explorer<L> {
         let [left, middle, right] = columns(body, [26, 27, 27]);
         let [samples, method] = rows(left, [Fill(1), Length(9.max(body.height / 4))]);
         let [components, picture] = rows(middle, [Fill(12), Fill(9)]);
-        let method_pane = match (self.topics.test_set.is_some(), self.timeline.asks()) {
+        let method_pane = match (self.test_set.is_some(), self.timeline.asks()) {
             (true, _) => Pane::Score,
             (_, true) => Pane::History,
             _ => Pane::Algorithm,
@@ -110,9 +111,13 @@ impl<L: Drawn> Explorer<L> {
             Some(_) => Pane::Table,
             None => Pane::Picture,
         };
+        let right_pane = match self.clock.wanted == 0 && !self.lesson_text().is_empty() {
+            true => Pane::Lesson,
+            false => Pane::Changes,
+        };
         vec![
             (Pane::Components, components),
-            (Pane::Changes, right),
+            (right_pane, right),
             (picture_pane, picture),
             (method_pane, method),
             (Pane::Samples, samples),
@@ -138,7 +143,7 @@ impl<L: Drawn> Explorer<L> {
     }
 
     fn why(&self, body: Rect) -> Vec<(Pane, Rect)> {
-        match self.topics.why {
+        match self.why.subject {
             Why::Growth => {
                 let [chart, culprits, joins] =
                     rows(body, [Length(8.max(body.height / 3)), Fill(1), Length(7)]);

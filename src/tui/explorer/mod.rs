@@ -3,16 +3,21 @@
 mod clock;
 mod dialogs;
 mod edits;
+mod follow;
+mod heading;
+mod hints;
 mod input;
 mod layout;
 mod narration;
 mod panes;
+mod saving;
+mod tabs;
 
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::layout::Rect;
 use rustc_hash::FxHashMap;
 
 use super::action::Action;
@@ -20,17 +25,20 @@ use super::answer_guard::AnswerGuard;
 use super::app::{Input, Next, PROGRESS_TICK, Screen};
 use super::figures::{Drawn, Figures};
 use super::lesson::Lesson;
-use super::widgets::text::{self, Row, span};
+
+use super::Shared;
 use super::widgets::{Chrome, Panel};
-use super::{Shared, theme};
 use crate::grammar::Step;
 use crate::model::Answer;
 use crate::session::view::{Answerer, Lens, Status, Timeline, Viewer};
 use crate::session::{Run, Session};
 use clock::Clock;
 use dialogs::Dialog;
+use follow::Following;
 use layout::{Pane, Tab};
-use panes::PaneState;
+use panes::{Asking, PaneState, TestSet, Tries};
+use saving::Saving;
+use tabs::{GrammarTab, LearnTab, WhyTab};
 
 /// Work shows its progress once it has taken this long.
 const NOTICEABLE: Duration = Duration::from_millis(150);
@@ -63,7 +71,7 @@ pub struct Explorer<L: Drawn> {
     /// It outlives any one timeline, so that a restart loses no program's answer.
     answers: Channel<Answer<L::Sample>>,
     guard: AnswerGuard<Action>,
-    saving: edits::Saving,
+    saving: Saving,
     clock: Clock,
 
     tab: Tab,
@@ -72,10 +80,25 @@ pub struct Explorer<L: Drawn> {
     /// The panes of the tab, with the place of each one that was drawn.
     areas: Vec<(Pane, Rect)>,
     panes: FxHashMap<Pane, PaneState>,
-    topics: panes::Topics<L>,
+    tabs_area: Rect,
+    dialog: Option<Dialog<L::Sample>>,
     figures: Figures,
+    /// When Esc was pressed with nothing left to undo but the session.
+    leaving_at: Option<Instant>,
+
+    following: Following,
+    learn: LearnTab,
+    asking: Asking<L::Sample>,
+    test_set: Option<TestSet<L>>,
+    rules: GrammarTab<L>,
+    why: WhyTab<L>,
+    tries: Tries,
+
     selected: Selected<L::Sample>,
-    dialog: Option<Dialog>,
+    /// The selected sample, for the pane that draws it.
+    specimen: Option<L::Sample>,
+    /// A pane's own sentence for this frame.
+    caption: Option<String>,
     /// A reply to the last key, shown in place of the narration.
     reply: Option<Result<String, String>>,
 }
@@ -113,17 +136,27 @@ impl<L: Drawn> Explorer<L> {
             answerer,
             answers,
             guard: AnswerGuard::default(),
-            saving: edits::Saving::default(),
+            saving: Saving::default(),
             clock,
             tab: Tab::Learn,
             focus: [None; 4],
             zoomed: false,
             areas: Vec::new(),
             panes: FxHashMap::default(),
-            topics: panes::Topics::default(),
-            figures: Figures::default(),
-            selected: Selected::Nothing,
+            tabs_area: Rect::ZERO,
             dialog: None,
+            figures: Figures::default(),
+            leaving_at: None,
+            following: Following::default(),
+            learn: LearnTab::default(),
+            asking: Asking::default(),
+            test_set: None,
+            rules: GrammarTab::default(),
+            why: WhyTab::default(),
+            tries: Tries::default(),
+            selected: Selected::Nothing,
+            specimen: None,
+            caption: None,
             reply: None,
         };
         if explorer.session.samples().is_empty() {
@@ -146,47 +179,6 @@ impl<L: Drawn> Explorer<L> {
     fn is_learning(&self) -> bool {
         let finishing = self.clock.step == self.total() && self.timeline.asks();
         matches!(self.timeline.status, Status::Learning) && (self.clock.is_behind() || finishing)
-    }
-
-    fn draw_heading(&mut self, buffer: &mut Buffer, chrome: &Chrome) {
-        let tabs = Tab::ALL.map(|tab| match tab == self.tab {
-            true => span(format!("[{}]", tab.label()), theme::KEY),
-            false => span(format!(" {} ", tab.label()), theme::PLAIN),
-        });
-        let (tabs, position) = (Row::from(tabs.to_vec()), self.position_text());
-        let widths = [
-            Constraint::Fill(1),
-            Constraint::Length(if chrome.is_small() {
-                0
-            } else {
-                tabs.width() as u16
-            }),
-            Constraint::Length(
-                (text::width(&position) as u16 + 1).max(chrome.heading.width * 3 / 10),
-            ),
-        ];
-        let [left, middle, right] = Layout::horizontal(widths).areas(chrome.heading);
-        let title = if chrome.is_small() {
-            self.tab.label()
-        } else {
-            self.session.title()
-        };
-        let name = match text::width(title) + 11 > left.width.into() {
-            true => Row::from(span(
-                text::clip(title, usize::from(left.width).saturating_sub(1)),
-                theme::STRONG,
-            )),
-            false => Chrome::title_row(title),
-        };
-        text::put(buffer, left, 0, &name);
-        text::put(buffer, middle, 0, &tabs);
-        text::put(
-            buffer,
-            right,
-            0,
-            &text::pad_left(&position, right.width.into()).into(),
-        );
-        self.topics.tabs_area = middle;
     }
 
     fn draw_panes(&mut self, buffer: &mut Buffer, chrome: &Chrome) {
@@ -225,6 +217,7 @@ fn viewer<L: Drawn>(run: &Run<L>, shared: &Shared) -> Viewer<L> {
 impl<L: Drawn> Screen for Explorer<L> {
     fn draw(&mut self, buffer: &mut Buffer) {
         let chrome = Chrome::new(buffer.area);
+        self.caption = None;
         self.follow_step();
         self.draw_panes(buffer, &chrome);
         self.draw_dialog(buffer, chrome.body);

@@ -1,5 +1,6 @@
 //! Opening a file: every guess about it is shown, and can be changed, before learning starts.
 
+mod finder;
 mod preview;
 
 use std::path::PathBuf;
@@ -14,28 +15,24 @@ use super::action::Action;
 use super::app::{Input, Next, PROGRESS_TICK, Screen};
 use super::figures::{Drawn, Figures};
 use super::task::Task;
-use super::widgets::text::{Row, count};
-use super::widgets::{Choice, Choices, Chrome, Cursor, Field, Panel, progress_text};
-use super::{Shared, options, paths, theme};
+
+use super::widgets::{Choice, Choices, Chrome, Cursor, Panel, progress_text};
+use super::{Shared, options, theme};
 use crate::formats::samples::{ReadOptions, SampleFormat, Samples};
 use crate::graphs::GraphGrammar;
 use crate::learn::Settings;
+use crate::model::wording::count;
 use crate::session::AnySession;
+use finder::Finder;
 use preview::Preview;
 
 const FORMAT: &str = "Format";
 const COLUMN: &str = "Column";
 const HEADER: &str = "Header";
-/// The entry that stands for the folder itself.
-const WHOLE: &str = "./";
 
 pub struct Open {
     shared: Shared,
-    field: Field,
-    /// The typed folder, with its entries.
-    folder: Option<(String, Vec<String>)>,
-    matches: Vec<String>,
-    cursor: Cursor,
+    finder: Finder,
     /// Finding, then changing the guesses, then reading the preview.
     focus: usize,
     areas: [Rect; 3],
@@ -57,10 +54,7 @@ pub struct Open {
 impl Open {
     pub fn new(shared: Shared) -> Self {
         let mut open = Self {
-            field: Field::default(),
-            folder: None,
-            matches: Vec::new(),
-            cursor: Cursor::default(),
+            finder: Finder::default(),
             focus: 0,
             areas: [Rect::ZERO; 3],
             reading: shared.reading.clone(),
@@ -76,43 +70,14 @@ impl Open {
             opened: None,
             shared,
         };
-        open.search();
+        open.finder.search();
+        open.select();
         open
-    }
-
-    /// Lists what matches the typed text: names that begin with it first.
-    fn search(&mut self) {
-        let (folder, start) = paths::split(self.field.text());
-        let known = self.folder.take().filter(|(known, _)| known == folder);
-        let (_, entries) = self
-            .folder
-            .insert(known.unwrap_or_else(|| (folder.to_owned(), paths::entries(folder))));
-        let wanted = start.to_lowercase();
-        let shown = |name: &&String| {
-            name.to_lowercase().contains(&wanted)
-                && (!name.starts_with('.') || wanted.starts_with('.'))
-        };
-        self.matches = entries.iter().filter(shown).cloned().collect();
-        self.matches
-            .sort_by_key(|name| (name != start, !name.to_lowercase().starts_with(&wanted)));
-        if start.is_empty() {
-            self.matches.extend([WHOLE.into(), "../".into()]);
-        }
-        self.cursor = Cursor::default();
-        self.select();
-    }
-
-    fn selected(&self) -> Option<&str> {
-        self.matches.get(self.cursor.selected).map(String::as_str)
     }
 
     /// Another file starts from fresh guesses.
     fn select(&mut self) {
-        let name = self
-            .selected()
-            .filter(|name| *name == WHOLE || !name.ends_with('/'));
-        let path =
-            name.map(|name| paths::expand(&format!("{}{name}", paths::split(self.field.text()).0)));
+        let path = self.finder.path();
         if path != self.path {
             (self.path, self.preview, self.choices) = (path, None, Choices::default());
             self.reading = self.shared.reading.clone();
@@ -186,16 +151,6 @@ impl Open {
         }
     }
 
-    fn enter(&mut self) {
-        match self.selected() {
-            Some(folder) if folder.ends_with('/') && folder != WHOLE => {
-                self.field = Field::with(&format!("{}{folder}", paths::split(self.field.text()).0));
-                self.search();
-            }
-            _ => self.confirmed = true,
-        }
-    }
-
     fn begin(&mut self) {
         let Some(Ok(Preview { samples, .. })) = self.preview.take_if(|preview| preview.is_ok())
         else {
@@ -220,16 +175,17 @@ impl Open {
                     count(skipped, "record")
                 )
             });
-            Ok((
-                shared.begin(
-                    AnySession::suited_to(&samples),
-                    &title,
-                    settings,
-                    Some(samples),
-                )?,
-                message,
-            ))
+            let any = AnySession::suited_to(&samples);
+            Ok((shared.begin(any, &title, settings, Some(samples))?, message))
         }));
+    }
+
+    fn cursor(&mut self, pane: usize) -> &mut Cursor {
+        match pane {
+            0 => &mut self.finder.cursor,
+            1 => &mut self.choices.cursor,
+            _ => &mut self.scroll,
+        }
     }
 
     fn draw_preview(&mut self, buffer: &mut Buffer, [choices, preview]: [Rect; 2]) {
@@ -248,9 +204,7 @@ impl Open {
             }
             Some(Ok(preview)) => {
                 let remarks = preview.rows.len().min(usize::from(panel.inner.height) / 2);
-                panel.rows(&preview.rows[..remarks]);
-                panel.inner =
-                    Layout::vertical([Length(remarks as u16), Fill(1)]).split(panel.inner)[1];
+                panel.begin_with(&preview.rows[..remarks]);
                 GraphGrammar::gallery(
                     &mut panel,
                     &mut self.figures,
@@ -276,22 +230,17 @@ impl Screen for Open {
         self.areas = [files, choices, preview];
         let mut panel = Panel::new(buffer, find, self.focus == 0);
         panel.title("Find");
-        self.field
+        self.finder
+            .field
             .draw(panel.buffer, panel.padded(), self.focus == 0);
-        let mut panel = Panel::new(buffer, files, false);
-        panel.title("Files");
-        panel.list(&mut self.cursor, self.matches.len(), |row| {
-            match self.matches[row].as_str() {
-                WHOLE => Row::from(" ./ (one sample a file)"),
-                name => Row::from(format!(" {name}")),
-            }
-        });
+        self.finder
+            .draw_matches(&mut Panel::new(buffer, files, false));
         self.draw_preview(buffer, [choices, preview]);
         let sentence = match (&self.loading, &self.preview) {
             (Some(task), _) => progress_text(task.control.progress()),
             (_, Some(Ok(preview))) => preview.guess.clone(),
             _ if self.opening.is_some() => "Opening…".into(),
-            _ if self.matches.is_empty() => "No file matches.".into(),
+            _ if self.finder.is_empty() => "No file matches.".into(),
             _ => "Type a name or a path. Enter goes into a folder.".into(),
         };
         chrome.sentence(buffer, &sentence, theme::PLAIN);
@@ -308,15 +257,15 @@ impl Screen for Open {
     fn input(&mut self, input: Input) -> Next {
         let typed = self.focus == 0
             && match &input {
-                Input::Key(key, _) => self.field.key(*key),
+                Input::Key(key, _) => self.finder.field.key(*key),
                 Input::Paste(text) => {
-                    self.field.paste(text.trim());
+                    self.finder.field.paste(text.trim());
                     true
                 }
                 _ => false,
             };
         match (&input, input.action()) {
-            _ if typed => self.search(),
+            _ if typed => self.finder.search(),
             (Input::Key(key, _), _) if key.code == KeyCode::Esc && self.focus != 0 => {
                 self.focus = 0
             }
@@ -325,25 +274,18 @@ impl Screen for Open {
             (_, Some(Action::Help)) => {
                 return Next::Help(include_str!("../../../assets/help/open.txt"));
             }
-            (_, Some(Action::Enter)) => self.enter(),
+            (_, Some(Action::Enter)) => self.confirmed = !self.finder.descend(),
             (_, Some(Action::NextPane)) => self.focus = (self.focus + 1) % 3,
             (_, Some(Action::PreviousPane)) => self.focus = (self.focus + 2) % 3,
             (_, Some(action)) if self.focus == 1 => self.change_choice(action),
-            (_, Some(action)) => {
-                [&mut self.cursor, &mut self.scroll][self.focus / 2].act(action);
-            }
-            (Input::Scroll(at, rows), _) => [&mut self.cursor, &mut self.scroll]
-                [usize::from(self.areas[2].contains(*at))]
-            .shift(*rows),
+            (_, Some(action)) => _ = self.cursor(self.focus).act(action),
+            (Input::Scroll(at, rows), _) if self.areas[2].contains(*at) => self.scroll.shift(*rows),
+            (Input::Scroll(_, rows), _) => self.finder.cursor.shift(*rows),
             (Input::Click(at), _) => {
-                self.focus = self
-                    .areas
-                    .iter()
-                    .position(|area| area.contains(*at))
-                    .unwrap_or(0);
+                let under = self.areas.iter().position(|area| area.contains(*at));
+                self.focus = under.unwrap_or(0);
                 let row = usize::from(at.y).wrapping_sub(usize::from(self.areas[self.focus].y) + 1);
-                [&mut self.cursor, &mut self.choices.cursor, &mut self.scroll][self.focus]
-                    .click(row);
+                self.cursor(self.focus).click(row);
             }
             _ => {}
         }

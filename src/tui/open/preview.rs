@@ -8,10 +8,11 @@ use rustc_hash::FxHashSet;
 use crate::formats::samples::{self, ReadOptions, Samples};
 use crate::graphs::Graph;
 use crate::learn::Settings;
+use crate::model::wording::{count, grouped};
 use crate::model::{Control, Result};
 use crate::strings::Tokens;
 use crate::tui::theme;
-use crate::tui::widgets::text::{Row, count, grouped, span};
+use crate::tui::widgets::text::{Row, span};
 
 const SHOWN: usize = 200;
 

@@ -1,11 +1,10 @@
 //! Faults that terminal programs are prone to.
 
-use std::time::{Duration, Instant};
-
 use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
 
+use crate::formats::fuzz;
 use crate::tui::Launch;
 use crate::tui::lesson::Lesson;
 use crate::tui::testing::{Driver, key};
@@ -82,26 +81,24 @@ fn the_last_of_more_than_65536_components_is_shown() {
     driver.shows("70,687").press("J").shows("▸ W13x1W13x2");
 }
 
-/// `SUBGRAM_FUZZ_SECONDS` lets it go on with further seeds.
 #[test]
 fn random_keys_clicks_and_sizes_never_panic() {
-    let seconds = std::env::var("SUBGRAM_FUZZ_SECONDS").map_or(0, |text| text.parse().unwrap());
-    let deadline = Instant::now() + Duration::from_secs(seconds);
     let lessons = Lesson::built_in().unwrap();
-    for seed in (0..).take_while(|&seed| seed < lessons.len() || Instant::now() < deadline) {
-        let mut rng = fastrand::Rng::with_seed(seed as u64);
-        let lesson = Some(lessons[seed % lessons.len()].id.clone().into());
+    let mut turns = (0..).map(|turn| (turn / lessons.len(), &lessons[turn % lessons.len()]));
+    fuzz::run("explorer", lessons.len() as u64, |rng| {
+        let (round, lesson) = turns.next().unwrap();
+        let lesson = Some(lesson.id.clone().into());
         let mut driver = Driver::new(Launch {
             lesson,
             ..Launch::default()
         });
         let mut outward = false;
-        for _ in 0..if seconds > 0 { 600 } else { 120 } {
+        for _ in 0..if round == 0 { 120 } else { 600 } {
             if rng.u8(..30) == 0 {
                 let area = ratatui::layout::Rect::new(0, 0, rng.u16(..130), rng.u16(..40));
                 driver.buffer.resize(area);
             }
-            let mut event = random_event(&mut rng);
+            let mut event = random_event(rng);
             // Enter in these two dialogs would save a file or run a command.
             let is = |name| event == Event::Key(key(name));
             if is("e") || is("h") {
@@ -109,10 +106,10 @@ fn random_keys_clicks_and_sizes_never_panic() {
             } else if is("Enter") && std::mem::take(&mut outward) {
                 event = Event::Key(key("Esc"));
             }
-            assert!(driver.event(event), "seed {seed}");
+            assert!(driver.event(event));
             driver.glance();
         }
-    }
+    });
 }
 
 fn random_event(rng: &mut fastrand::Rng) -> Event {

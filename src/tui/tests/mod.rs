@@ -2,3 +2,4 @@ mod faults;
 mod questions;
 mod screens;
 mod stepping;
+mod terminal;

@@ -95,3 +95,23 @@ fn export() {
             .screen()
     );
 }
+
+#[test]
+fn a_lesson_shows_its_text_until_a_sample_is_read() {
+    let mut driver = Driver::lesson("letter");
+    driver
+        .shows("Think first")
+        .press("Right")
+        .hides("Think first");
+    driver.press("Home").shows("Think first");
+}
+
+#[test]
+fn a_long_question_is_whole_and_no_vertex_is_named_like_a_label() {
+    let mut driver = Driver::lesson("spelling");
+    driver
+        .press("End")
+        .shows("as many b?")
+        .shows("[p]")
+        .hides("[a]");
+}

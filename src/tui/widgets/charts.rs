@@ -1,7 +1,8 @@
 //! Small charts made of block characters.
 
-use super::text::{Row, grouped, span};
+use super::text::{Row, span};
 use crate::model::Progress;
+use crate::model::wording::grouped;
 use crate::tui::theme;
 
 /// Bars for shares between 0 and 1, one a column, as `height` rows from the top.

@@ -51,6 +51,10 @@ impl<'a> Panel<'a> {
         self.inner.inner(Margin::new(1, 0))
     }
 
+    pub fn has_room_for_title(&self, title: &str) -> bool {
+        text::width(title) + 6 <= self.area.width.into()
+    }
+
     pub fn title(&mut self, title: &str) {
         let room = self.area.inner(Margin::new(2, 0));
         let title = text::clip(title, usize::from(room.width).saturating_sub(2));
@@ -89,6 +93,14 @@ impl<'a> Panel<'a> {
         text::put_rows(self.buffer, self.padded(), rows);
     }
 
+    /// Rows from the top, after which the panel is the room below them.
+    pub fn begin_with(&mut self, rows: &[Row]) {
+        self.rows(rows);
+        let taken = rows.len().min(self.inner.height.into()) as u16;
+        self.inner.y += taken;
+        self.inner.height -= taken;
+    }
+
     /// Prose, wrapped.
     pub fn prose(&mut self, prose: &str, style: Style) {
         self.rows(&text::wrap(prose, self.padded().width, style));
@@ -99,6 +111,12 @@ impl<'a> Panel<'a> {
         let shown = cursor.page(rows.len(), self.inner.height.into());
         self.mark_more(shown.start > 0, shown.end < rows.len());
         self.rows(&rows[shown]);
+    }
+
+    /// Prose, wrapped, that scrolls.
+    pub fn scroll_prose(&mut self, cursor: &mut Cursor, prose: &str) {
+        let rows = text::wrap(prose, self.padded().width, theme::PLAIN);
+        self.scroll(cursor, &rows);
     }
 
     /// A list with a selection. Only the rows on screen are built.

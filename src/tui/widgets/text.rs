@@ -118,27 +118,6 @@ pub fn wrap(text: &str, cells: u16, style: Style) -> Vec<Row> {
     text.lines().flat_map(rows).collect()
 }
 
-/// `2187` as `2,187`.
-pub fn grouped(number: usize) -> String {
-    let digits = number.to_string();
-    let groups = digits.as_bytes().rchunks(3).rev();
-    itertools::join(groups.map(String::from_utf8_lossy), ",")
-}
-
-/// `1 rule`, `17 rules`.
-pub fn count(number: usize, noun: &str) -> String {
-    let plural = if number == 1 { "" } else { "s" };
-    format!("{} {noun}{plural}", grouped(number))
-}
-
-/// `a, b and c`.
-pub fn listed(items: &[String]) -> String {
-    match items {
-        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
-        _ => items.concat(),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -148,7 +127,6 @@ mod tests {
         assert_eq!(pad("猫猫猫", 4), "猫… ");
         assert_eq!(pad_left("猫猫猫", 4), " …猫");
         assert_eq!(pad_left("ab", 4), "  ab");
-        assert_eq!(grouped(1_234_567), "1,234,567");
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use itertools::Itertools;
 
-use super::{StringRules, list_classes, spacing};
+use super::{StringRules, classes, spacing};
 use crate::formats::grammars::names;
 use crate::formats::grammars::notation::{Format, output};
 use crate::grammar::Nonterminal;
@@ -13,7 +13,7 @@ use crate::strings::{StringGrammar, Symbol};
 
 pub fn write(grammar: &StringGrammar, out: &mut dyn Write) -> Result<()> {
     let mut rules = spacing::exact_text(grammar, Format::Fuzzingbook)?;
-    list_classes(&mut rules, Format::Fuzzingbook)?;
+    classes::list(&mut rules, Format::Fuzzingbook);
     isolate_angles(&mut rules);
     names::respell(&mut rules, &["start"], |name| {
         names::restrict(name, char::is_alphanumeric, '-', |_| true, 'N')

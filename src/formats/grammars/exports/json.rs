@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::formats::grammars::header::VERSION;
 use crate::grammar::{Body, Nonterminal, Rules};
-use crate::graphs::GraphGrammar;
+use crate::graphs::{Call, Edge, GraphBody, GraphGrammar};
 use crate::strings::{StringGrammar, Symbol};
 
 pub fn strings(grammar: &StringGrammar, out: &mut dyn Write) -> io::Result<()> {
@@ -33,28 +33,24 @@ pub fn strings(grammar: &StringGrammar, out: &mut dyn Write) -> io::Result<()> {
 
 pub fn graphs(grammar: &GraphGrammar, out: &mut dyn Write) -> io::Result<()> {
     let rules = &grammar.rules;
+    let edge = |edge: &Edge| json!({ "from": edge.from, "to": edge.to, "label": edge.label });
+    let call = |call: &Call| {
+        let name = rules.name(call.nonterminal);
+        json!({ "nonterminal": name, "arguments": call.arguments })
+    };
+    let body = |body: &GraphBody| {
+        json!({
+            "ports": body.rank,
+            "labels": body.labels,
+            "edges": body.edges.iter().map(edge).collect_vec(),
+            "calls": body.calls.iter().map(call).collect_vec(),
+        })
+    };
     let settings = [
         ("kind", json!("graphs")),
         ("directed", json!(grammar.directed)),
     ];
-    write(
-        rules,
-        settings,
-        |body| {
-            let edges = (body.edges.iter())
-                .map(|edge| json!({ "from": edge.from, "to": edge.to, "label": edge.label }));
-            let calls = body.calls.iter().map(|call| {
-            json!({ "nonterminal": rules.name(call.nonterminal), "arguments": call.arguments })
-        });
-            json!({
-                "ports": body.rank,
-                "labels": body.labels,
-                "edges": edges.collect_vec(),
-                "calls": calls.collect_vec(),
-            })
-        },
-        out,
-    )
+    write(rules, settings, body, out)
 }
 
 fn write<B: Body>(

@@ -1,5 +1,6 @@
 //! The notations of other tools, one file each.
 
+pub mod classes;
 pub mod ebnf;
 pub mod fuzzingbook;
 pub mod gbnf;
@@ -11,20 +12,15 @@ pub mod picture;
 mod spacing;
 
 use std::io::{self, Write};
-use std::sync::Arc;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
 use super::{Format, text};
-use crate::grammar::{Nonterminal, Rules};
+use crate::grammar::Rules;
 use crate::model::{Error, Result};
 use crate::strings::{CharClass, Symbol, spelling};
 
 type StringRules = Rules<Vec<Symbol>>;
-
-/// The largest class that is listed character by character where a notation has no classes.
-const LARGEST_LISTED_CLASS: usize = 4096;
 
 /// `terminal` is spelled as in a grammar file.
 fn inexpressible(format: Format, terminal: &str, why: &str) -> Error {
@@ -44,34 +40,6 @@ fn prune(rules: &mut StringRules, format: Format) -> Result<()> {
             "{name} cannot express a grammar that derives nothing"
         )));
     }
-    Ok(())
-}
-
-/// Replaces each class by a nonterminal with one alternative a character.
-fn list_classes(rules: &mut StringRules, format: Format) -> Result<()> {
-    let mut listed: FxHashMap<Arc<CharClass>, Nonterminal> = FxHashMap::default();
-    let classes = (rules.iter().flat_map(|(_, body)| body)).filter_map(|symbol| match symbol {
-        Symbol::Class(class) => Some(class.clone()),
-        _ => None,
-    });
-    for class in classes.unique().collect_vec() {
-        if class.len() > LARGEST_LISTED_CLASS {
-            let why = format!(
-                "it has no classes, and this one has more than {LARGEST_LISTED_CLASS} characters \
-                 to list; narrow the class, or choose lark, ebnf or gbnf"
-            );
-            return Err(inexpressible(format, &spelling::class(&class), &why));
-        }
-        let head = rules.declare("Class");
-        for c in class.ranges().flatten() {
-            rules.add(head, vec![Symbol::Terminal(c.to_string().into())]);
-        }
-        listed.insert(class, head);
-    }
-    rules.rewrite(|symbol, body| match symbol {
-        Symbol::Class(class) => body.push(Symbol::Nonterminal(listed[&class])),
-        other => body.push(other),
-    });
     Ok(())
 }
 

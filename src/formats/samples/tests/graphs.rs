@@ -366,3 +366,18 @@ fn penman_has_inverses_constants_and_shared_variables() {
     let lines = samples.unreadable().iter().filter_map(|it| it.place.line);
     assert_eq!((samples.len(), lines.collect_vec()), (2, vec![4, 6, 9]));
 }
+
+#[test]
+fn the_header_of_an_edge_list_says_where_its_columns_are() {
+    let read = |text: &str| texts(&try_read("g.arcs", text, &ReadOptions::default()).unwrap());
+    let plain = read("a b x\nb c y\n");
+    for text in [
+        "source,target,kind\na,b,x\nb,c,y\n",
+        "Label,Target,Id,Source\nx,b,1,a\ny,c,2,b\n",
+        "sep=;\nMay 2020;;\nfrom;to;label\na;b;x\nb;c;y\n",
+        "```\na b x\nb c y\n```",
+    ] {
+        assert_eq!(read(text), plain, "{text}");
+    }
+    assert_eq!(read("a b\nfrom to\n"), read("a b\nc d\n"));
+}

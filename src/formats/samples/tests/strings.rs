@@ -148,3 +148,14 @@ fn no_row_is_lost_in_silence() {
     );
     assert_fails("f.csv", "text\na, b\nc, d", "f.csv:2: this row has 2 cells");
 }
+
+#[test]
+fn a_markdown_fence_around_a_table_is_passed_over() {
+    for table in ["text\nab\ncd", "text,n\nab,1\ncd,2"] {
+        let text = format!("\n```csv\n{table}\n```\n");
+        let read = try_read("t.csv", &text, &ReadOptions::default()).unwrap();
+        assert_eq!(texts(&read), ["ab", "cd"]);
+        assert_eq!(read.notes().len(), 1);
+        assert!(matches!(read, Samples::Strings(set) if set.member(0).place().line == Some(4)));
+    }
+}

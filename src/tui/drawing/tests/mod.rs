@@ -9,7 +9,7 @@ use ratatui::layout::{Offset, Rect, Size};
 use ratatui::style::Style;
 use ratatui::widgets::Widget;
 
-use super::names::vertex_names;
+use super::names::graph_names;
 use super::*;
 use crate::formats::samples::dot::parse_graph;
 use crate::graphs::{Cut, Graph};
@@ -54,7 +54,7 @@ fn random_graph(rng: &mut Rng) -> (Graph, Cut) {
 
 /// Checks that a drawing shows exactly this graph, but for the edges that it owns up to.
 fn assert_shows(drawing: &Drawing, graph: &Graph, cut: &Cut) {
-    let names = vertex_names(graph.vertex_count(), &cut.ports);
+    let names = graph_names(graph, &cut.ports);
     let caption = |vertex: usize| {
         let parts = [&names[vertex], &**graph.label(vertex)];
         visible(&parts.iter().filter(|part| !part.is_empty()).join(":")).into_owned()

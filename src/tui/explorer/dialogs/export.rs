@@ -10,6 +10,7 @@ use ratatui::layout::{Layout, Rect};
 use super::Dialog;
 use crate::formats::grammars::Format;
 use crate::model::Error;
+use crate::model::wording::count;
 use crate::session::view::{Export, Fetched};
 use crate::session::{Existing, save_file};
 use crate::tui::action::Action;
@@ -17,7 +18,7 @@ use crate::tui::app::Input;
 use crate::tui::explorer::Explorer;
 use crate::tui::figures::Drawn;
 use crate::tui::paths::expand;
-use crate::tui::widgets::text::{Row, count};
+use crate::tui::widgets::text::Row;
 use crate::tui::widgets::{Cursor, Field, Panel};
 
 #[derive(Default)]
@@ -33,9 +34,7 @@ pub struct ExportDialog {
 
 impl<L: Drawn> Explorer<L> {
     pub(in crate::tui::explorer) fn open_export(&mut self) {
-        let words = self.session.title().split(|c: char| !c.is_alphanumeric());
-        let stem = itertools::join(words.filter(|word| !word.is_empty()), "-").to_lowercase();
-        let stem = if stem.is_empty() { "grammar" } else { &stem };
+        let stem = self.session.file_stem();
         self.dialog = Some(Dialog::Export(ExportDialog {
             path: Field::with(&format!("{stem}.{}", Self::extension(0))),
             ..ExportDialog::default()
@@ -58,10 +57,7 @@ impl<L: Drawn> Explorer<L> {
     }
 
     fn extension(row: usize) -> &'static str {
-        match L::FORMATS.get(row).unwrap_or(&Format::Dot) {
-            Format::Text | Format::Raw if !L::IS_TEXT => "fgs",
-            format => format.extension(),
-        }
+        L::FORMATS.get(row).unwrap_or(&Format::Dot).extension()
     }
 
     pub(super) fn export_input(&mut self, mut dialog: ExportDialog, input: &Input) {
@@ -124,6 +120,7 @@ impl<L: Drawn> Explorer<L> {
             .get(exports.swap_remove(dialog.notation.selected).1);
         if let Some(view) = panel.explain(&fetched) {
             panel.footer(&count(view.lines, "line"));
+            panel.end_with(&itertools::join(view.caveats.iter().take(2), "\n"));
             let rows: Vec<Row> = view
                 .preview
                 .iter()
@@ -131,7 +128,7 @@ impl<L: Drawn> Explorer<L> {
                 .collect();
             panel.scroll(&mut dialog.preview, &rows);
         }
-        self.topics.caption = Some("All of these are of the step shown.".into());
+        self.caption = Some("All of these are of the step shown.".into());
         let Some(existing) = dialog
             .saving
             .take_if(|_| !matches!(fetched, Fetched::Working(_)))

@@ -13,8 +13,8 @@ use crate::tui::figures::Drawn;
 use crate::tui::widgets::{Choices, Keys};
 pub use prompt::Purpose;
 
-pub enum Dialog {
-    Prompt(prompt::Prompt),
+pub enum Dialog<S> {
+    Prompt(prompt::Prompt<S>),
     Export(export::ExportDialog),
     Settings(Choices),
 }
@@ -32,8 +32,8 @@ impl<L: Drawn> Explorer<L> {
 
     pub(super) fn draw_dialog(&mut self, buffer: &mut Buffer, body: Rect) {
         self.dialog = match self.dialog.take() {
-            Some(Dialog::Prompt(prompt)) => {
-                self.topics.caption = self.draw_prompt(&prompt, buffer, body);
+            Some(Dialog::Prompt(mut prompt)) => {
+                self.caption = self.draw_prompt(&mut prompt, buffer, body);
                 Some(Dialog::Prompt(prompt))
             }
             Some(Dialog::Export(export)) => {

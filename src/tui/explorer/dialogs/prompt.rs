@@ -1,7 +1,5 @@
 //! Asking for one line of text, and what is done with it.
 
-use std::path::Path;
-
 use crossterm::event::KeyCode;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -16,7 +14,8 @@ use crate::session::{Change, OracleSpec};
 use crate::tui::app::Input;
 use crate::tui::explorer::Explorer;
 use crate::tui::explorer::layout::{Pane, Tab};
-use crate::tui::explorer::panes::{TestSet, Why};
+use crate::tui::explorer::panes::TestSet;
+use crate::tui::explorer::tabs::Why;
 use crate::tui::figures::{Angle, Drawn};
 use crate::tui::paths::expand;
 use crate::tui::widgets::{Field, Keys, Panel};
@@ -45,12 +44,14 @@ pub enum Helper {
     Stream,
 }
 
-pub struct Prompt {
+pub struct Prompt<S> {
     purpose: Purpose,
     field: Field,
+    /// The last well-formed graph in the field.
+    typed: Option<S>,
 }
 
-impl Prompt {
+impl<S> Prompt<S> {
     pub fn keys(&self) -> Keys {
         match self.purpose {
             Purpose::Add => vec![("Enter", "add it"), ("Esc", "done")],
@@ -68,7 +69,11 @@ impl Prompt {
 impl<L: Drawn> Explorer<L> {
     pub(in crate::tui::explorer) fn ask_for(&mut self, purpose: Purpose, text: &str) {
         let field = Field::with(text);
-        self.dialog = Some(Dialog::Prompt(Prompt { purpose, field }));
+        self.dialog = Some(Dialog::Prompt(Prompt {
+            purpose,
+            field,
+            typed: None,
+        }));
     }
 
     /// A lesson's teacher takes over at once; any other helper must be named.
@@ -158,7 +163,7 @@ impl<L: Drawn> Explorer<L> {
 
     pub(super) fn draw_prompt(
         &mut self,
-        prompt: &Prompt,
+        prompt: &mut Prompt<L::Sample>,
         buffer: &mut Buffer,
         body: Rect,
     ) -> Option<String> {
@@ -168,18 +173,12 @@ impl<L: Drawn> Explorer<L> {
             panel.inner.height = panel.inner.height.saturating_sub(2);
             panel.title("The graph");
             match L::typed(prompt.field.text()) {
-                _ if prompt.field.text().is_empty() => self.topics.typed = None,
-                Ok(sample) => self.topics.typed = Some(sample),
+                _ if prompt.field.text().is_empty() => prompt.typed = None,
+                Ok(sample) => prompt.typed = Some(sample),
                 Err(error) => hint = Some(error.to_string()),
             }
-            if let Some(sample) = &self.topics.typed {
-                L::draw(
-                    &mut panel,
-                    &mut self.figures,
-                    sample,
-                    &Default::default(),
-                    &mut Angle::default(),
-                );
+            if let Some(sample) = &prompt.typed {
+                L::draw_whole(&mut panel, &mut self.figures, sample, &mut Angle::default());
             }
         }
         let mut panel = Panel::new(buffer, bottom(body, 3), true);
@@ -188,7 +187,7 @@ impl<L: Drawn> Explorer<L> {
         hint
     }
 
-    pub(super) fn prompt_input(&mut self, mut prompt: Prompt, input: &Input) {
+    pub(super) fn prompt_input(&mut self, mut prompt: Prompt<L::Sample>, input: &Input) {
         let mut result = Ok(true);
         match (input, &mut prompt.purpose) {
             (Input::Paste(text), Purpose::Add) if text.contains(['\n', '\r']) => {
@@ -199,7 +198,7 @@ impl<L: Drawn> Explorer<L> {
             }
             (Input::Paste(text), _) => prompt.field.paste(text),
             (Input::Key(key, _), purpose) => match (key.code, purpose) {
-                (KeyCode::Esc, Purpose::FindRule) => return self.topics.filter.clear(),
+                (KeyCode::Esc, Purpose::FindRule) => return self.rules.filter.clear(),
                 (KeyCode::Esc, _) => return,
                 (KeyCode::Enter, _) => result = self.submit(&mut prompt),
                 (KeyCode::Tab, Purpose::HandOver(helper)) => {
@@ -210,7 +209,7 @@ impl<L: Drawn> Explorer<L> {
             _ => {}
         }
         if prompt.purpose == Purpose::FindRule {
-            prompt.field.text().clone_into(&mut self.topics.filter);
+            prompt.field.text().clone_into(&mut self.rules.filter);
         }
         let stays = result.unwrap_or_else(|error| {
             self.reply = Some(Err(error.to_string()));
@@ -237,7 +236,7 @@ impl<L: Drawn> Explorer<L> {
     }
 
     /// Acts on the text, and says whether the prompt stays open.
-    fn submit(&mut self, prompt: &mut Prompt) -> Result<bool> {
+    fn submit(&mut self, prompt: &mut Prompt<L::Sample>) -> Result<bool> {
         let text = prompt.field.text().to_owned();
         let trimmed = text.trim();
         match &prompt.purpose {
@@ -245,7 +244,7 @@ impl<L: Drawn> Explorer<L> {
                 let words = shell_words::split(trimmed)
                     .map_err(|error| Error::Settings(error.to_string()))?;
                 let files: Vec<_> = words.iter().map(|word| expand(word)).collect();
-                self.topics.test_set = (!files.is_empty()).then(|| TestSet::new(files));
+                self.test_set = (!files.is_empty()).then(|| TestSet::new(files));
                 self.show(Tab::Learn, None);
             }
             _ if trimmed.is_empty() => {}
@@ -265,18 +264,18 @@ impl<L: Drawn> Explorer<L> {
                 if !self.find_sample(&text) {
                     return Err(Error::Settings(format!("No sample holds \"{text}\".")));
                 }
-                self.topics.sample_filter = text;
+                self.learn.sought = text;
             }
-            Purpose::FindComponent => self.topics.wanted_component = Some(text),
+            Purpose::FindComponent => self.learn.wanted_component = Some(text),
             Purpose::FindRule => self.show(Tab::Grammar, Some(Pane::Rules)),
             Purpose::Choose(side) => {
                 let mut pair = self
-                    .topics
+                    .why
                     .pair
                     .clone()
                     .unwrap_or([text.clone(), text.clone()]);
                 pair[*side] = text;
-                self.topics.why = Why::Pair(pair);
+                self.why.subject = Why::Pair(pair);
             }
             Purpose::HandOver(Helper::Grammar) => {
                 self.hand_to(
@@ -293,15 +292,5 @@ impl<L: Drawn> Explorer<L> {
             Purpose::SaveSession => self.save_session_as(&expand(trimmed))?,
         }
         Ok(false)
-    }
-
-    fn save_session_as(&mut self, path: &Path) -> Result<()> {
-        self.session.save_as(path)?;
-        self.saving.failure = None;
-        self.say(format!(
-            "Saved. Resume it with: subgram --session {}",
-            shell_words::quote(&path.to_string_lossy())
-        ));
-        Ok(())
     }
 }

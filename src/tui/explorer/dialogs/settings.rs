@@ -24,7 +24,7 @@ impl<L: Drawn> Explorer<L> {
         let mut panel = Panel::new(buffer, bottom(body, choices.rows.len() as u16 + 2), true);
         panel.title("How to learn");
         choices.draw(&mut panel);
-        self.topics.caption = Some(options::about_learner(choices).into());
+        self.caption = Some(options::about_learner(choices).into());
     }
 
     pub(super) fn settings_input(&mut self, mut choices: Choices, input: &Input) {

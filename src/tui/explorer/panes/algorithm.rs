@@ -2,13 +2,14 @@
 
 use super::PaneState;
 use crate::learn::Verdict;
+use crate::model::wording::{grouped, listed};
 use crate::session::view::{PieceStory, StoryView};
 use crate::tui::explorer::Explorer;
 use crate::tui::explorer::clock::Line;
 use crate::tui::figures::Drawn;
 use crate::tui::theme;
 use crate::tui::widgets::Panel;
-use crate::tui::widgets::text::{self, Row, grouped, listed, span};
+use crate::tui::widgets::text::{self, Row, span};
 
 const ALGORITHM_2: [(Option<Line>, &str); 7] = [
     (None, "G ← empty language"),
@@ -61,7 +62,7 @@ impl<L: Drawn> Explorer<L> {
     /// The new pieces of the step shown, if it rebuilt.
     fn pieces_to_walk(&self) -> usize {
         let rebuilt = self.graph_change() == self.latest_rebuild();
-        let change = self.topics.change.as_ref().filter(|_| rebuilt);
+        let change = self.following.change.as_ref().filter(|_| rebuilt);
         change.map_or(0, |change| change.new_pieces)
     }
 
@@ -86,7 +87,7 @@ impl<L: Drawn> Explorer<L> {
             rows.push(span(hint, theme::MUTED).into());
             return rows;
         }
-        let nth = self.topics.walked.min(pieces - 1);
+        let nth = self.learn.walked.min(pieces - 1);
         let change = self.latest_rebuild();
         if let Some(story) = self.viewer.get(PieceStory { change, nth }).latest() {
             rows.push(Row::from(vec![
@@ -112,7 +113,7 @@ impl<L: Drawn> Explorer<L> {
     /// Walks through the pieces of a line. False at either end, where the line itself steps.
     pub(super) fn walk(&mut self, forward: bool) -> bool {
         let line = self.clock.line(self.timeline.verdicts());
-        let (walked, last) = (self.topics.walked, self.pieces_to_walk().saturating_sub(1));
+        let (walked, last) = (self.learn.walked, self.pieces_to_walk().saturating_sub(1));
         let within = match line {
             Some(line @ (Line::Graph | Line::Grammar))
                 if walked != if forward { last } else { 0 } =>
@@ -120,11 +121,11 @@ impl<L: Drawn> Explorer<L> {
                 line
             }
             _ => {
-                self.topics.walked = if forward { 0 } else { last };
+                self.learn.walked = if forward { 0 } else { last };
                 return false;
             }
         };
-        self.topics.walked = if forward { walked + 1 } else { walked - 1 };
+        self.learn.walked = if forward { walked + 1 } else { walked - 1 };
         self.clock.stand_at(within);
         true
     }

@@ -2,38 +2,40 @@
 
 use std::sync::Arc;
 
-use super::{PaneState, Why};
+use super::PaneState;
+use crate::model::wording::{count, grouped, listed};
 use crate::session::view::{Chain, ChainView, Cut, Link, Outcome, PairOf, Subject, WhatIf};
 use crate::tui::explorer::layout::Pane;
+use crate::tui::explorer::tabs::Why;
 use crate::tui::explorer::{Explorer, Selected};
 use crate::tui::figures::Drawn;
 use crate::tui::theme;
 use crate::tui::widgets::Panel;
-use crate::tui::widgets::text::{self, Row, count, grouped, listed, span};
+use crate::tui::widgets::text::{self, Row, span};
 
 impl<L: Drawn> Explorer<L> {
     /// Settles which two pieces are meant, and asks for their chain.
     fn chain(&mut self) -> Option<Chain> {
         let read = self.graph_change().read;
-        let subject = match self.topics.why.clone() {
+        let subject = match self.why.subject.clone() {
             Why::Nonterminal(name) => Ok(Subject::Nonterminal(name)),
             Why::Accepted(text) | Why::Mistake(text) => Ok(Subject::Sample(text)),
             Why::Pair(pair) => Err(Some(pair)),
             _ => Err(None),
         };
         let latest = self
-            .topics
+            .following
             .change
             .as_ref()
             .and_then(|change| change.join.as_ref());
         let latest = latest.map(|join| join.pair.clone());
-        self.topics.pair = match subject {
+        self.why.pair = match subject {
             Ok(subject) => (*self.viewer.get(PairOf { read, subject }).ready()?)
                 .clone()
                 .or(latest),
             Err(pair) => pair.or(latest),
         };
-        self.topics.pair.clone().map(|pair| Chain { read, pair })
+        self.why.pair.clone().map(|pair| Chain { read, pair })
     }
 
     fn chain_view(&mut self) -> Option<Arc<ChainView<L::Sample>>> {
@@ -42,14 +44,14 @@ impl<L: Drawn> Explorer<L> {
     }
 
     pub(super) fn draw_pair(&mut self, panel: &mut Panel, _: &mut PaneState) {
-        match &self.topics.why {
+        match &self.why.subject {
             Why::Accepted(text) | Why::Mistake(text) => {
                 panel.title(&format!("The merge that lets in \"{text}\""))
             }
             _ => panel.title("Why are these two together?"),
         }
         let view = self.chain_view();
-        let Some([first, second]) = &self.topics.pair else {
+        let Some([first, second]) = &self.why.pair else {
             let hint =
                 "Nothing has merged at this step. Press → to read on, or / to choose two pieces.";
             return panel.prose(hint, theme::MUTED);
@@ -123,7 +125,7 @@ impl<L: Drawn> Explorer<L> {
             state.cursor.selected,
             [&links[0][0], &links[links.len() - 1][1]].map(|cut| text::quote(&cut.piece, 20)),
         );
-        self.topics.link = Some(
+        self.why.link = Some(
             links[(selected.saturating_sub(1) / 3).min(links.len() - 1)]
                 .each_ref()
                 .map(|cut| cut.sample),
@@ -135,7 +137,7 @@ impl<L: Drawn> Explorer<L> {
         {
             self.selected = Selected::Sample(index);
         }
-        self.topics.caption = Some(match (&self.topics.why, &links[..]) {
+        self.caption = Some(match (&self.why.subject, &links[..]) {
             (Why::Mistake(_), _) => {
                 "Marked as wrong. Enter brings in the guided learner, which will reject it.".into()
             }
@@ -198,7 +200,8 @@ impl<L: Drawn> Explorer<L> {
             return panel.prose("Nothing new comes of this link alone.", theme::MUTED);
         }
         panel.note(&grouped(consequences.len()));
-        let note = "None of these is a sample. If one is wrong, the target is not substitutable, or a sample is mistaken.";
+        let note = "G was given none of these. If one is wrong, the target is not substitutable, \
+                    or a sample is mistaken.";
         panel.end_with(note);
         panel.pointer = panel.focused;
         panel.list(&mut state.cursor, consequences.len(), |row| {
@@ -211,10 +214,13 @@ impl<L: Drawn> Explorer<L> {
 
     pub(super) fn draw_what_if(&mut self, panel: &mut Panel, state: &mut PaneState) {
         panel.title("What if");
-        let together = matches!(self.chain_view().as_deref(), Some(ChainView::Together { links, .. }) if !links.is_empty());
+        let together = match self.chain_view().as_deref() {
+            Some(ChainView::Together { links, .. }) => !links.is_empty(),
+            _ => false,
+        };
         let Some((chain, samples)) = self
             .chain()
-            .zip(self.topics.link)
+            .zip(self.why.link)
             .filter(|(chain, samples)| together && samples.iter().all(|&at| at < chain.read))
         else {
             return;
@@ -229,7 +235,8 @@ impl<L: Drawn> Explorer<L> {
                     "they still share a context".into()
                 }
                 Outcome::Together(between) => {
-                    format!("they stay together, by way of {}", listed(between))
+                    let between: Vec<_> = between.iter().map(|it| text::quote(it, 30)).collect();
+                    format!("they stay together, by way of {}", listed(&between))
                 }
                 Outcome::Apart(sides) => format!(
                     "they fall apart, into {}",
@@ -242,10 +249,7 @@ impl<L: Drawn> Explorer<L> {
             )
         };
         let sentences = itertools::join(outcomes.iter().map(sentence), "\n");
-        panel.scroll(
-            &mut state.cursor,
-            &text::wrap(&sentences, panel.padded().width, theme::PLAIN),
-        );
+        panel.scroll_prose(&mut state.cursor, &sentences);
     }
 }
 

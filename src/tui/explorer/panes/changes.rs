@@ -1,12 +1,13 @@
 //! The grammar beside the components, with the rules that the step added and removed.
 
 use super::PaneState;
+use crate::model::wording::count;
 use crate::session::view::{Edit, RuleChanges, RuleGroup};
 use crate::tui::explorer::{Explorer, Selected};
 use crate::tui::figures::Drawn;
 use crate::tui::theme;
 use crate::tui::widgets::Panel;
-use crate::tui::widgets::text::{self, Row, count, span};
+use crate::tui::widgets::text::{self, Row, span};
 
 impl<L: Drawn> Explorer<L> {
     pub(super) fn draw_changes(&mut self, panel: &mut Panel, state: &mut PaneState) {
@@ -18,7 +19,7 @@ impl<L: Drawn> Explorer<L> {
                 false => self.timeline.grammar(self.clock.step.saturating_sub(1)),
             },
             after,
-            visible: self.topics.visible_components.clone(),
+            visible: self.learn.visible_components.clone(),
         };
         let Some(view) = self.fetch(panel, query) else {
             return;
@@ -42,11 +43,7 @@ impl<L: Drawn> Explorer<L> {
         if view.groups.is_empty() {
             return panel.prose("No rules yet.", theme::MUTED);
         }
-        let lit = self
-            .topics
-            .component
-            .as_ref()
-            .map(|(_, name)| name.as_str());
+        let lit = self.learn.component.as_ref().map(|(_, name)| name.as_str());
         // Out of focus, one nonterminal must not push all others out of view.
         let most = if panel.focused || view.whole {
             usize::MAX
@@ -68,7 +65,7 @@ impl<L: Drawn> Explorer<L> {
             panel.list(&mut state.cursor, rows.len(), |row| rows[row].1.clone());
             let name = rows[state.cursor.selected].0.to_owned();
             if lit != Some(&name) && !self.timeline.asks() {
-                self.topics.wanted_component = Some(name.clone());
+                self.learn.wanted_component = Some(name.clone());
             }
             self.selected = Selected::Rule(name, None);
         } else {

@@ -1,23 +1,24 @@
 //! The components, oldest first, with what the step did to each.
 
 use super::PaneState;
+use crate::model::wording::{count, grouped};
 use crate::session::view::{ComponentList, Fetched, RowOf};
 use crate::tui::explorer::{Explorer, Selected};
 use crate::tui::figures::Drawn;
 use crate::tui::theme;
 use crate::tui::widgets::Panel;
-use crate::tui::widgets::text::{self, Row, count, grouped, span};
+use crate::tui::widgets::text::{self, Row, span};
 
 impl<L: Drawn> Explorer<L> {
     pub(super) fn draw_components(&mut self, panel: &mut Panel, state: &mut PaneState) {
         panel.title("Components");
         let change = self.graph_change();
-        if let Some(text) = self.topics.wanted_component.take() {
+        if let Some(text) = self.learn.wanted_component.take() {
             match self.viewer.get(RowOf {
                 read: change.read,
                 text: text.clone(),
             }) {
-                Fetched::Working(_) => self.topics.wanted_component = Some(text),
+                Fetched::Working(_) => self.learn.wanted_component = Some(text),
                 found => match found.ready().and_then(|row| *row) {
                     Some(row) => state.cursor.centre(row),
                     None => {
@@ -82,10 +83,10 @@ impl<L: Drawn> Explorer<L> {
                 span(absorbed, theme::PIECE),
             ])
         });
-        self.topics.visible_components = shown;
+        self.learn.visible_components = shown;
         let selected = list.get(state.cursor.selected);
         if selected.is_some() || after == 0 {
-            self.topics.component = selected.map(|row| (row.piece, row.name.clone()));
+            self.learn.component = selected.map(|row| (row.piece, row.name.clone()));
         }
         if let Some(row) = selected.filter(|_| panel.focused) {
             self.selected = Selected::Rule(row.name.clone(), None);

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use super::PaneState;
 use super::question::verdict;
-use super::{PaneState, Why};
 use crate::learn::Algorithm;
 use crate::model::Source;
 use crate::session::view::{Behind, Snapshot, Suspects};
+use crate::tui::explorer::tabs::Why;
 use crate::tui::explorer::{Explorer, Selected};
 use crate::tui::figures::Drawn;
 use crate::tui::theme;
@@ -21,12 +22,12 @@ impl<L: Drawn> Explorer<L> {
     fn snapshot(&mut self) -> Snapshot<L> {
         let answers = self.session.answers().len();
         let current = self
-            .topics
+            .why
             .snapshot
             .take()
             .filter(|old| old.0.answers().len() == answers);
         let current = current.unwrap_or_else(|| Snapshot(Arc::new(self.session.run())));
-        self.topics.snapshot.insert(current).clone()
+        self.why.snapshot.insert(current).clone()
     }
 
     /// Whether one answer makes the grammar so much larger that the user should be told unasked.
@@ -45,7 +46,7 @@ impl<L: Drawn> Explorer<L> {
     }
 
     pub(super) fn draw_evidence(&mut self, panel: &mut Panel, state: &mut PaneState) {
-        self.topics.specimen = None;
+        self.specimen = None;
         let Some(items) = self.evidence(panel) else {
             return;
         };
@@ -53,12 +54,12 @@ impl<L: Drawn> Explorer<L> {
         let Some((_, selected, sentence)) = items.into_iter().nth(state.cursor.selected) else {
             return panel.prose("There are none.", theme::MUTED);
         };
-        self.topics.specimen = match &selected {
+        self.specimen = match &selected {
             Selected::Sample(index) => Some(self.session.samples().sample(*index).clone()),
             Selected::Answer(sample) => Some(sample.clone()),
             _ => None,
         };
-        (self.selected, self.topics.caption) = (selected, Some(sentence));
+        (self.selected, self.caption) = (selected, Some(sentence));
     }
 
     fn evidence(&mut self, panel: &mut Panel) -> Option<Vec<Item<L::Sample>>> {
@@ -70,7 +71,7 @@ impl<L: Drawn> Explorer<L> {
             ]);
             (row, Selected::Answer(answer.sample.clone()), sentence)
         };
-        let Why::Rule(source, form, rule) = self.topics.why.clone() else {
+        let Why::Rule(source, form, rule) = self.why.subject.clone() else {
             panel.title("Your answers, most doubtful first");
             let suspects = self.fetch(panel, Suspects(snapshot))?;
             return Some(
@@ -116,14 +117,8 @@ impl<L: Drawn> Explorer<L> {
 
     pub(super) fn draw_specimen(&mut self, panel: &mut Panel, state: &mut PaneState) {
         panel.title(&format!("The {}", L::NOUN));
-        if let Some(sample) = &self.topics.specimen {
-            L::draw(
-                panel,
-                &mut self.figures,
-                sample,
-                &Default::default(),
-                &mut state.angle,
-            );
+        if let Some(sample) = &self.specimen {
+            L::draw_whole(panel, &mut self.figures, sample, &mut state.angle);
         }
     }
 }

@@ -2,12 +2,13 @@
 
 use super::PaneState;
 use crate::learn::Verdict;
+use crate::model::wording::{count, grouped, listed};
 use crate::session::view::{Growth, Joins, LargestWithout};
-use crate::tui::explorer::narration::Alarm;
+use crate::tui::explorer::follow::Alarm;
 use crate::tui::explorer::{Explorer, Selected};
 use crate::tui::figures::Drawn;
 use crate::tui::theme;
-use crate::tui::widgets::text::{self, Row, count, grouped, listed, span};
+use crate::tui::widgets::text::{self, Row, span};
 use crate::tui::widgets::{Panel, chart};
 
 impl<L: Drawn> Explorer<L> {
@@ -19,7 +20,7 @@ impl<L: Drawn> Explorer<L> {
 
     pub(super) fn draw_growth(&mut self, panel: &mut Panel, _: &mut PaneState) {
         let Some(change) = self
-            .topics
+            .following
             .change
             .clone()
             .filter(|change| change.merges > 0 || change.components < change.pieces)
@@ -80,7 +81,7 @@ impl<L: Drawn> Explorer<L> {
 
     pub(super) fn draw_culprits(&mut self, panel: &mut Panel, state: &mut PaneState) {
         panel.title("Samples that grew it most");
-        self.topics.link = None;
+        self.why.link = None;
         let Some(view) = self.fetch(panel, self.growth()) else {
             return;
         };
@@ -118,14 +119,10 @@ impl<L: Drawn> Explorer<L> {
         ) else {
             return;
         };
-        self.topics.link = Some([read; 2]);
+        self.why.link = Some([read; 2]);
         self.selected = Selected::Sample(self.run.order()[read]);
-        let size = self
-            .topics
-            .change
-            .as_ref()
-            .map_or(0, |change| change.largest.0);
-        self.topics.caption = Some(match 2 * (after - before) >= size {
+        let size = self.following.largest();
+        self.caption = Some(match 2 * (after - before) >= size {
             true => format!(
                 "Sample {} caused most of the growth.",
                 grouped(self.number_at(worst))
@@ -140,7 +137,7 @@ impl<L: Drawn> Explorer<L> {
 
     pub(super) fn draw_joins(&mut self, panel: &mut Panel, state: &mut PaneState) {
         let read = self.growth().read;
-        let Some([sample, _]) = self.topics.link.filter(|[sample, _]| *sample < read) else {
+        let Some([sample, _]) = self.why.link.filter(|[sample, _]| *sample < read) else {
             return panel.title("What it did");
         };
         panel.title(&format!(
@@ -160,13 +157,9 @@ impl<L: Drawn> Explorer<L> {
         ))];
         if let Some(link) = link {
             rows.extend(self.link_rows(link, panel.padded().width.into()));
-            self.topics.pair = Some(link.each_ref().map(|cut| cut.piece.clone()));
+            self.why.pair = Some(link.each_ref().map(|cut| cut.piece.clone()));
         }
-        let size = self
-            .topics
-            .change
-            .as_ref()
-            .map_or(0, |change| change.largest.0);
+        let size = self.following.largest();
         if let Some(without) = self.viewer.get(LargestWithout(query)).ready() {
             let sentence = match 10 * *without >= 8 * size {
                 true => format!(

@@ -9,8 +9,9 @@ use crate::tui::action::Action;
 use crate::tui::explorer::Explorer;
 use crate::tui::explorer::layout::Pane;
 use crate::tui::figures::Drawn;
-use crate::tui::theme;
-use crate::tui::widgets::text::{self, Row, count};
+
+use crate::model::wording::{count, yes_or_no};
+use crate::tui::widgets::text::Row;
 use crate::tui::widgets::{Keys, Panel};
 
 impl<L: Drawn> Explorer<L> {
@@ -33,14 +34,13 @@ impl<L: Drawn> Explorer<L> {
                     .iter()
                     .take(500)
                     .map(|(at, why)| format!("{}: {why}", samples.origin(*at).place()));
-                self.topics.caption =
-                    Some("Enter goes on without them; u brings them back.".into());
-                return scroll(panel, state, &itertools::join(reasons, "\n"));
+                self.caption = Some("Enter goes on without them; u brings them back.".into());
+                return panel.scroll_prose(&mut state.cursor, &itertools::join(reasons, "\n"));
             }
             Status::Failed(error) => {
                 panel.title("The learner has stopped");
-                self.topics.caption = Some("Every sample and answer is kept.".into());
-                return scroll(panel, state, error);
+                self.caption = Some("Every sample and answer is kept.".into());
+                return panel.scroll_prose(&mut state.cursor, error);
             }
             Status::Contradicted(found) => {
                 panel.title("These contradict each other: which stands?");
@@ -57,12 +57,12 @@ impl<L: Drawn> Explorer<L> {
                     "The helper disagrees with {} of yours",
                     count(answers.len(), "answer")
                 ));
-                let said = |member: bool| if member { "yes" } else { "no" };
+
                 let rows = answers.iter().map(|answer| {
                     format!(
                         "You said {}, it says {}: {}",
-                        said(answer.member),
-                        said(!answer.member),
+                        yes_or_no(answer.member),
+                        yes_or_no(!answer.member),
                         L::brief(&answer.sample)
                     )
                 });
@@ -88,15 +88,9 @@ impl<L: Drawn> Explorer<L> {
         });
         panel.inner = drawing;
         if let Some(sample) = sample {
-            L::draw(
-                panel,
-                &mut self.figures,
-                sample,
-                &Default::default(),
-                &mut state.angle,
-            );
+            L::draw_whole(panel, &mut self.figures, sample, &mut state.angle);
         }
-        self.topics.caption = Some(caption.into());
+        self.caption = Some(caption.into());
     }
 
     pub(in crate::tui::explorer) fn obstacle_keys(&self) -> Keys {
@@ -157,11 +151,4 @@ impl<L: Drawn> Explorer<L> {
         }
         true
     }
-}
-
-fn scroll(panel: &mut Panel, state: &mut PaneState, prose: &str) {
-    panel.scroll(
-        &mut state.cursor,
-        &text::wrap(prose, panel.padded().width, theme::PLAIN),
-    );
 }

@@ -3,6 +3,7 @@
 use petgraph::graph::UnGraph;
 
 use super::PaneState;
+use crate::model::wording::{count, grouped};
 use crate::session::view::{Member, Neighbourhood, NeighbourhoodView};
 use crate::tui::drawing::Figure;
 use crate::tui::explorer::layout::Pane;
@@ -10,7 +11,7 @@ use crate::tui::explorer::{Explorer, Selected};
 use crate::tui::figures::{Drawn, paint};
 use crate::tui::theme;
 use crate::tui::widgets::Panel;
-use crate::tui::widgets::text::{self, Row, count, grouped, span};
+use crate::tui::widgets::text::{self, Row, span};
 
 impl<L: Drawn> Explorer<L> {
     pub(super) fn draw_picture(&mut self, panel: &mut Panel, state: &mut PaneState) {
@@ -19,7 +20,7 @@ impl<L: Drawn> Explorer<L> {
         {
             return self.draw_specimen(panel, state);
         }
-        let Some((component, name)) = self.topics.component.clone() else {
+        let Some((component, name)) = self.learn.component.clone() else {
             return panel.title("Links");
         };
         panel.title(&name);
@@ -74,6 +75,11 @@ impl<L: Drawn> Explorer<L> {
                     .as_ref()
                     .filter(|_| graph.edge_weights().any(|heavy| *heavy))
                 {
+                    let context = if context == "_" {
+                        "whole samples"
+                    } else {
+                        context
+                    };
                     panel.footer(&format!("heavy: {context}"));
                 }
                 return;

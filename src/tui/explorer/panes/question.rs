@@ -4,17 +4,34 @@ use std::time::Duration;
 
 use super::PaneState;
 use crate::learn::Question;
-use crate::model::{Answer, Source};
+use crate::model::wording::{count, grouped, yes_or_no};
+use crate::model::{Answer, Sample, Source};
 use crate::session::view::Status;
 use crate::tui::explorer::layout::Pane;
 use crate::tui::explorer::{Explorer, Selected};
 use crate::tui::figures::Drawn;
 use crate::tui::theme;
 use crate::tui::widgets::Panel;
-use crate::tui::widgets::text::{self, Row, count, grouped, span};
+use crate::tui::widgets::text::{self, Row, span};
 
 /// Between two questions the screen keeps its layout for this long.
 const BRIDGE: Duration = Duration::from_millis(400);
+
+pub struct Asking<S: Sample> {
+    /// Whether Esc has put the waiting question out of sight.
+    pub hidden: bool,
+    /// The question last drawn.
+    last: Option<Question<S>>,
+}
+
+impl<S: Sample> Default for Asking<S> {
+    fn default() -> Self {
+        Self {
+            hidden: false,
+            last: None,
+        }
+    }
+}
 
 impl<L: Drawn> Explorer<L> {
     /// The question on the Learn tab, if the position is at the learner's own.
@@ -23,11 +40,11 @@ impl<L: Drawn> Explorer<L> {
         let question = match &self.timeline.status {
             Status::Asking(question) | Status::Watching(question) => Some(question),
             Status::Learning if self.is_learning() && self.timeline.since_status() < BRIDGE => {
-                self.topics.last_question.as_ref()
+                self.asking.last.as_ref()
             }
             _ => None,
         };
-        question.filter(|_| at_front && !self.topics.question_hidden)
+        question.filter(|_| at_front && !self.asking.hidden)
     }
 
     pub(in crate::tui::explorer) fn is_answerable(&self) -> bool {
@@ -45,7 +62,7 @@ impl<L: Drawn> Explorer<L> {
     }
 
     pub(super) fn draw_question(&mut self, panel: &mut Panel, state: &mut PaneState) {
-        self.topics.last_question = self.question().cloned();
+        self.asking.last = self.question().cloned();
         let Some(question) = self.shown_question() else {
             return;
         };
@@ -55,11 +72,16 @@ impl<L: Drawn> Explorer<L> {
             .and_then(|lesson| lesson.question.clone());
         let wording = wording.unwrap_or_else(|| format!("is this {} in your language?", L::NOUN));
         let number = self.session.answers().len() + 1;
-        panel.title(&match (&self.selected, &self.timeline.status) {
-            (Selected::Answer(_), _) => "An earlier question: u withdraws the answer".into(),
-            (_, Status::Learning) => "Answered".into(),
-            _ => format!("Question {}: {wording}", grouped(number)),
-        });
+        let asked = format!("Question {}: {wording}", grouped(number));
+        match (&self.selected, &self.timeline.status) {
+            (Selected::Answer(_), _) => panel.title("An earlier question: u withdraws the answer"),
+            (_, Status::Learning) => panel.title("Answered"),
+            _ if panel.has_room_for_title(&asked) => panel.title(&asked),
+            _ => {
+                panel.title(&format!("Question {}:", grouped(number)));
+                panel.begin_with(&text::wrap(&wording, panel.padded().width, theme::STRONG));
+            }
+        }
         L::draw(
             panel,
             &mut self.figures,
@@ -95,10 +117,7 @@ impl<L: Drawn> Explorer<L> {
             table.iter().map(String::as_str).chain([&*question.reason]),
             "\n",
         );
-        panel.scroll(
-            &mut state.cursor,
-            &text::wrap(&reason, panel.padded().width, theme::PLAIN),
-        );
+        panel.scroll_prose(&mut state.cursor, &reason);
     }
 
     pub(super) fn draw_history(&mut self, panel: &mut Panel, state: &mut PaneState) {
@@ -142,11 +161,11 @@ impl<L: Drawn> Explorer<L> {
             } else {
                 "A helper"
             };
-            let said = if answer.member { "yes" } else { "no" };
-            self.topics.caption = Some(format!(
+            let said = yes_or_no(answer.member);
+            self.caption = Some(format!(
                 "{who} said {said} to this. u withdraws that answer."
             ));
-            self.topics.specimen = Some(answer.sample.clone());
+            self.specimen = Some(answer.sample.clone());
             self.selected = Selected::Answer(answer.sample.clone());
         }
     }

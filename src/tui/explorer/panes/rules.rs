@@ -2,35 +2,36 @@
 
 use super::PaneState;
 use crate::grammar::{Form, Step};
+use crate::model::wording::{count, grouped};
 use crate::session::view::{GrammarListing, Members};
 use crate::tui::explorer::{Explorer, Selected};
 use crate::tui::figures::{Drawn, paint};
 use crate::tui::theme;
 use crate::tui::widgets::Panel;
-use crate::tui::widgets::text::{self, Row, count, grouped, span};
+use crate::tui::widgets::text::{self, Row, span};
 
 impl<L: Drawn> Explorer<L> {
     pub(super) fn draw_rules(&mut self, panel: &mut Panel, state: &mut PaneState) {
         panel.title("Rules");
-        panel.note(match (self.topics.form, L::IS_TEXT) {
+        panel.note(match (self.rules.form, L::IS_TEXT) {
             (Form::Readable, true) => "readable",
             (Form::Readable, false) => "folded",
             (Form::Raw, true) => "raw",
             (Form::Raw, false) => "normal form",
         });
-        let (source, form, filter) = (self.grammar(), self.topics.form, self.topics.filter.clone());
+        let (source, form, filter) = (self.grammar(), self.rules.form, self.rules.filter.clone());
         let fetched = self.viewer.get(GrammarListing {
             source,
             form,
             filter,
         });
-        self.topics.rule = None;
+        self.rules.rule = None;
         let Some(listing) = panel.explain(&fetched) else {
             return;
         };
         let (grammar, rows) = (&listing.grammar, &listing.rows);
         let rules = grammar.rules();
-        panel.footer(&match self.topics.filter.as_str() {
+        panel.footer(&match self.rules.filter.as_str() {
             "" => count(listing.total, "rule"),
             filter => format!(
                 "{} of {} hold \"{filter}\"",
@@ -39,7 +40,7 @@ impl<L: Drawn> Explorer<L> {
             ),
         });
         if let Some(name) = self
-            .topics
+            .rules
             .wanted_rule
             .take_if(|_| fetched.ready().is_some())
         {
@@ -63,7 +64,8 @@ impl<L: Drawn> Explorer<L> {
         let width = usize::from(panel.inner.width);
         panel.list(&mut state.cursor, rows.len(), |row| {
             let (head, alternative) = rows[row];
-            let name = grammar.head_text(head);
+            let rule = Step { head, alternative };
+            let [name, body] = grammar.rule_sides(rule);
             let left = match row > top && rows[row - 1].0 == head {
                 true => span(
                     format!(" {:1$} | ", "", text::width(&name).min(width / 3)),
@@ -71,34 +73,29 @@ impl<L: Drawn> Explorer<L> {
                 ),
                 false => span(format!(" {name} → "), theme::ACCENT),
             };
-            let body = &rules.bodies(head)[alternative];
-            let fits = |body: &String| left.width() + text::width(body) < width;
-            let body = Some(grammar.body_text(body))
-                .filter(fits)
-                .unwrap_or_else(|| grammar.body_label(body));
+            let body = match left.width() + text::width(&body) < width {
+                true => body,
+                false => grammar.body_label(rule.body(rules)),
+            };
             Row::from(vec![left, body.into()])
         });
         if let Some(&(head, alternative)) = rows.get(state.cursor.selected) {
-            self.topics.rule = Some((grammar.clone(), Step { head, alternative }));
+            self.rules.rule = Some((grammar.clone(), Step { head, alternative }));
             if matches!(self.selected, Selected::Nothing) {
                 self.selected = Selected::Rule(
                     rules.name(head).to_owned(),
                     Some(Step { head, alternative }),
                 );
             }
-            self.topics
-                .caption
-                .get_or_insert_with(|| match self.topics.form {
-                    Form::Readable => {
-                        "The same language as the raw grammar, in fewer rules.".into()
-                    }
-                    Form::Raw => "Every rule as the learner made it.".into(),
-                });
+            self.caption.get_or_insert_with(|| match self.rules.form {
+                Form::Readable => "The same language as the raw grammar, in fewer rules.".into(),
+                Form::Raw => "Every rule as the learner made it.".into(),
+            });
         }
     }
 
     pub(super) fn draw_members(&mut self, panel: &mut Panel, state: &mut PaneState) {
-        let Some((grammar, rule)) = self.topics.rule.clone() else {
+        let Some((grammar, rule)) = self.rules.rule.clone() else {
             return panel.title("Members");
         };
         let name = grammar.rules().name(rule.head).to_owned();
@@ -146,11 +143,7 @@ impl<L: Drawn> Explorer<L> {
 
     pub(super) fn draw_rule_drawing(&mut self, panel: &mut Panel, state: &mut PaneState) {
         panel.title("The rule");
-        let Some((grammar, rule)) = self
-            .topics
-            .rule
-            .as_ref()
-            .filter(|_| !panel.inner.is_empty())
+        let Some((grammar, rule)) = self.rules.rule.as_ref().filter(|_| !panel.inner.is_empty())
         else {
             return;
         };
@@ -160,19 +153,16 @@ impl<L: Drawn> Explorer<L> {
                 .figures
                 .drawing(key, room, state.angle.variant, || figure);
             if paint(panel, &drawing, &mut state.angle) {
-                panel.footer("(1) port  [a] new vertex  ┊ attachment");
+                panel.footer("(1) port  [ ] new vertex  ┊ attachment");
             }
         }
     }
 
     pub(super) fn draw_rule_text(&mut self, panel: &mut Panel, state: &mut PaneState) {
         panel.title("Exactly");
-        if let Some((grammar, rule)) = &self.topics.rule {
+        if let Some((grammar, rule)) = &self.rules.rule {
             let text = grammar.spelled_rule(*rule);
-            panel.scroll(
-                &mut state.cursor,
-                &text::wrap(&text, panel.padded().width, theme::PLAIN),
-            );
+            panel.scroll_prose(&mut state.cursor, &text);
         }
     }
 }

@@ -102,14 +102,14 @@ impl<L: Drawn> Explorer<L> {
                 .map(Selected::Sample)
                 .or(non_member)
                 .unwrap_or(Selected::Nothing);
-            self.topics.specimen = sample.map(|index| samples.sample(index).clone());
+            self.specimen = sample.map(|index| samples.sample(index).clone());
         }
-        self.topics.sample = sample;
+        self.learn.sample = sample;
     }
 
     /// Selects the next sample that holds the text.
     pub(in crate::tui::explorer) fn find_sample(&mut self, text: &str) -> bool {
-        let from = self.panes.entry(Pane::Samples).or_default().cursor.selected + 1;
+        let from = self.cursor(Pane::Samples).selected + 1;
         let (samples, text) = (self.run.samples(), text.to_lowercase());
         let holds = |(index, _)| {
             L::brief(samples.sample(index))
@@ -119,13 +119,7 @@ impl<L: Drawn> Explorer<L> {
         let mut rows = (from..samples.len()).chain(0..from.min(samples.len()));
         let found = rows.find(|&row| self.sample_in_row(row).is_some_and(holds));
         found
-            .inspect(|&row| {
-                self.panes
-                    .entry(Pane::Samples)
-                    .or_default()
-                    .cursor
-                    .centre(row)
-            })
+            .inspect(|&row| self.cursor(Pane::Samples).centre(row))
             .is_some()
     }
 }

@@ -52,7 +52,7 @@ impl<L: Drawn> Explorer<L> {
         let mut sources: Vec<Source<L>> = steps.map(|step| self.timeline.grammar(step)).collect();
         let points = sources.len();
         sources.push(now);
-        let Some(test) = &mut self.topics.test_set else {
+        let Some(test) = &mut self.test_set else {
             return;
         };
         // One grammar at a time, oldest first, so that fast play cancels none.

@@ -2,11 +2,11 @@
 
 use super::PaneState;
 use crate::grammar::Sampling;
+use crate::model::wording::grouped;
 use crate::session::view::Sentences;
 use crate::tui::explorer::{Explorer, Selected};
 use crate::tui::figures::Drawn;
 use crate::tui::widgets::Panel;
-use crate::tui::widgets::text::grouped;
 
 impl<L: Drawn> Explorer<L> {
     pub(super) fn draw_sentences(&mut self, panel: &mut Panel, state: &mut PaneState) {
@@ -14,16 +14,13 @@ impl<L: Drawn> Explorer<L> {
         let count = if L::IS_TEXT { 200 } else { 24 };
         let query = Sentences {
             source: self.grammar(),
-            sampling: self
-                .topics
-                .seed
-                .map_or(Sampling::Shortest, Sampling::Random),
+            sampling: self.rules.seed.map_or(Sampling::Shortest, Sampling::Random),
             count,
         };
         let Some(made) = self.fetch(panel, query) else {
             return;
         };
-        panel.footer(&match self.topics.seed {
+        panel.footer(&match self.rules.seed {
             _ if made.len() < count => format!("all {} · + new", grouped(made.len())),
             None => "smallest first · + new".into(),
             Some(_) => "at random · + new".into(),
@@ -35,7 +32,7 @@ impl<L: Drawn> Explorer<L> {
                 true => "This is not a sample: the grammar made it up. If it is wrong, press !.",
                 false => "This is one of the samples.",
             };
-            self.topics.caption = Some(caption.into());
+            self.caption = Some(caption.into());
             self.selected = Selected::Made(sample.clone());
         }
     }

@@ -5,11 +5,12 @@ use ratatui::text::Span;
 use super::PaneState;
 use crate::graphs::vertex_name;
 use crate::learn::exhaustive::{Cell, Entry, Table};
+use crate::model::wording::{count, grouped};
 use crate::tui::explorer::Explorer;
 use crate::tui::figures::Drawn;
 use crate::tui::theme;
 use crate::tui::widgets::Panel;
-use crate::tui::widgets::text::{self, Row, count, grouped, span};
+use crate::tui::widgets::text::{self, Row, span};
 
 const NAME_WIDTH: usize = 5;
 
@@ -54,7 +55,7 @@ impl<L: Drawn> Explorer<L> {
                 entry_text(table, &Table::context_name(row), table.context(row)),
                 entry_text(table, &Table::piece_name(column), table.piece(column))
             ));
-            self.topics.caption = Some(
+            self.caption = Some(
                 "↑↓ choose a context, Shift-← and Shift-→ a piece. - is a no without asking."
                     .into(),
             );

@@ -7,13 +7,14 @@ use ratatui::layout::{Constraint, Layout};
 
 use super::PaneState;
 use crate::grammar::TreeCount;
+use crate::model::wording::grouped;
 use crate::session::view::{Fetched, Since, SinceView, Trial, TrialView, Verdicts};
 use crate::tui::app::Input;
 use crate::tui::explorer::layout::{Pane, Tab};
 use crate::tui::explorer::{Explorer, Selected};
 use crate::tui::figures::Drawn;
 use crate::tui::theme;
-use crate::tui::widgets::text::{self, Row, grouped, span};
+use crate::tui::widgets::text::{self, Row, span};
 use crate::tui::widgets::{Field, Panel, outline, tree_rows};
 
 #[derive(Default)]
@@ -60,12 +61,12 @@ impl Tries {
 
 impl<L: Drawn> Explorer<L> {
     pub(in crate::tui::explorer) fn try_out(&mut self, text: &str) {
-        self.topics.tries.set(text);
+        self.tries.set(text);
         self.show(Tab::Try, Some(Pane::Tree));
     }
 
     pub(in crate::tui::explorer) fn field_input(&mut self, input: &Input) -> bool {
-        let tries = &mut self.topics.tries;
+        let tries = &mut self.tries;
         match input {
             Input::Paste(text) => tries.field.paste(text),
             Input::Key(key, _) => match key.code {
@@ -88,7 +89,7 @@ impl<L: Drawn> Explorer<L> {
 
     /// The text in the field or, while that is empty, the try that was kept last.
     fn tried_text(&self) -> Option<String> {
-        let tries = &self.topics.tries;
+        let tries = &self.tries;
         let typed = Some(tries.field.text()).filter(|text| !text.is_empty());
         typed
             .or(tries.kept.first().map(String::as_str))
@@ -97,7 +98,7 @@ impl<L: Drawn> Explorer<L> {
 
     /// What is being tried, if anything.
     pub(in crate::tui::explorer) fn tried(&self) -> Option<Trial<L>> {
-        let (source, text, nth) = (self.grammar(), self.tried_text()?, self.topics.tries.nth);
+        let (source, text, nth) = (self.grammar(), self.tried_text()?, self.tries.nth);
         Some(Trial { source, text, nth })
     }
 
@@ -132,7 +133,7 @@ impl<L: Drawn> Explorer<L> {
         let trial = self.trial();
         let view = trial.as_ref().and_then(Fetched::ready);
         let verdict = match (&trial, view.as_deref()) {
-            _ if self.topics.tries.field.text().is_empty() => span("", theme::PLAIN),
+            _ if self.tries.field.text().is_empty() => span("", theme::PLAIN),
             (Some(Fetched::Failed(_)), _) | (_, None) => span("…", theme::MUTED),
             (_, Some(view)) => match (&view.verdict, view.index) {
                 (Err(_), _) => span("✗ rejected", theme::BAD),
@@ -148,21 +149,18 @@ impl<L: Drawn> Explorer<L> {
             Constraint::Length(27.min(panel.inner.width / 2)),
         ])
         .areas(panel.padded());
-        self.topics
-            .tries
-            .field
-            .draw(panel.buffer, field, panel.focused);
+        self.tries.field.draw(panel.buffer, field, panel.focused);
         let padded = text::pad_left(&verdict.content, right.width.into());
         text::put(panel.buffer, right, 0, &span(padded, verdict.style).into());
         let latest = trial.as_ref().and_then(Fetched::latest);
         if latest.is_some() || trial.is_none() {
-            self.topics.specimen = latest.map(|view| view.sample.clone());
+            self.specimen = latest.map(|view| view.sample.clone());
         }
         if let (Some(view), Selected::Nothing) = (&view, &self.selected) {
             self.selected = Selected::Made(view.sample.clone());
         }
         let since = self.since().and_then(|since| since.accepted);
-        self.topics.caption = Some(match since {
+        self.caption = Some(match since {
             Some(step) => format!(
                 "Accepted since sample {}.",
                 grouped(self.number_at(step - 1))
@@ -185,11 +183,11 @@ impl<L: Drawn> Explorer<L> {
             Err(reason) => return panel.prose(&format!("✗ {reason}"), theme::BAD),
         };
         let (TreeCount::Exactly(known) | TreeCount::MoreThan(known)) = trees;
-        self.topics.tries.trees = usize::try_from(known).unwrap_or(usize::MAX);
+        self.tries.trees = usize::try_from(known).unwrap_or(usize::MAX);
         if trees != TreeCount::Exactly(1) {
             panel.note(&format!(
                 "{} of {}",
-                self.topics.tries.nth + 1,
+                self.tries.nth + 1,
                 view.counted(trees)
             ));
             panel.footer("the trees differ, the verdict does not");
@@ -233,7 +231,7 @@ impl<L: Drawn> Explorer<L> {
 
     pub(super) fn draw_tried(&mut self, panel: &mut Panel, state: &mut PaneState) {
         panel.title("Tried before");
-        let texts = self.topics.tries.kept.clone();
+        let texts = self.tries.kept.clone();
         if texts.is_empty() {
             return panel.prose("Enter keeps a try here.", theme::MUTED);
         }

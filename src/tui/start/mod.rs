@@ -1,24 +1,23 @@
 //! The start screen: lessons, the user's own data, and saved sessions.
 
+mod draw;
+
 use std::path::PathBuf;
 use std::time::Instant;
 
 use crossterm::event::KeyCode;
 use ratatui::buffer::Buffer;
-use ratatui::layout::Constraint::{Fill, Length};
-use ratatui::layout::{Layout, Rect};
+use ratatui::layout::Rect;
 
+use super::Shared;
 use super::action::Action;
-use super::app::{Input, Next, Screen};
-use super::figures::{Drawn, Figures};
+use super::app::{Input, Next, PROGRESS_TICK, Screen};
+use super::figures::Figures;
 use super::lesson::Lesson;
 use super::open::Open;
 use super::task::Task;
-use super::widgets::text::{self, Row, count, span};
-use super::widgets::{Chrome, Cursor, Field, Panel, progress_text};
-use super::{Shared, theme};
+use super::widgets::{Cursor, Field};
 use crate::formats::samples::Samples;
-use crate::graphs::GraphGrammar;
 use crate::learn::Settings;
 use crate::model::Result;
 use crate::session::{AnySession, Session, Store, Summary};
@@ -94,80 +93,17 @@ impl Start {
         entries[cursor.selected.min(entries.len() - 1)]
     }
 
-    fn row(&self, entry: Entry, width: usize) -> Row {
-        let (name, remark) = match entry {
-            Entry::Heading(heading) => return span(heading, theme::ACCENT).into(),
-            Entry::Lesson(at) => (
-                self.lessons[at].title.clone(),
-                self.lessons[at].summary.clone(),
-            ),
-            Entry::Open => ("Open a file…".into(), "o".into()),
-            Entry::TypeStrings => ("Type strings".into(), "a".into()),
-            Entry::TypeGraphs => ("Type graphs".into(), String::new()),
-            Entry::Saved(at) => match &self.saved[at] {
-                (_, Ok(summary)) if summary.answers > 0 => (
-                    format!("Resume {}", summary.title),
-                    count(summary.answers, "answer"),
-                ),
-                (_, Ok(summary)) => (
-                    format!("Resume {}", summary.title),
-                    count(summary.samples, "sample"),
-                ),
-                (path, Err(_)) => (
-                    path.file_name()
-                        .unwrap_or_default()
-                        .to_string_lossy()
-                        .into(),
-                    "cannot be read".into(),
-                ),
-            },
-        };
-        let name = format!(" {} ", text::pad(&name, 19.max(width / 2)));
-        Row::from(vec![name.into(), span(remark, theme::MUTED)])
-    }
-
-    fn draw_preview(&mut self, panel: &mut Panel) {
-        let prose = match self.entry() {
-            Entry::Lesson(at) => return self.draw_lesson(panel, at),
-            Entry::Open => "Learn from a file or a folder of strings or graphs. You see how it will be read before learning starts.".into(),
-            Entry::TypeGraphs => "Type graphs such as a -- b -- c -- a, and see each one drawn as you type. Then answer the learner's questions.".into(),
-            Entry::Saved(at) => match &self.saved[at] {
-                (path, Ok(summary)) => {
-                    let counts = [count(summary.samples, "sample"), count(summary.answers, "answer")];
-                    format!("{}: {} of {}, {}.\n\n{}", summary.title, counts[0], summary.kind, counts[1], path.display())
-                }
-                (_, Err(error)) => error.clone(),
-            },
-            _ => "Type or paste samples, and watch the grammar change with each one.".into(),
-        };
-        panel.title("Your own data");
-        panel.prose(&prose, theme::PLAIN);
-    }
-
-    fn draw_lesson(&mut self, panel: &mut Panel, at: usize) {
-        let lesson = &self.lessons[at];
-        panel.title(&lesson.title);
-        panel.footer(&lesson.credit);
-        let mut rows = text::wrap(&lesson.text, panel.padded().width, theme::PLAIN);
-        rows.extend([Row::default(), span("Samples", theme::STRONG).into()]);
-        if let Samples::Strings(set) = &lesson.samples {
-            rows.extend(text::wrap(
-                &set.members.join(" · "),
-                panel.padded().width,
-                theme::ACCENT,
-            ));
-        }
-        panel.rows(&rows);
-        if let Samples::Graphs(set) = &lesson.samples {
-            panel.inner =
-                Layout::vertical([Length(rows.len() as u16), Fill(1)]).split(panel.inner)[1];
-            let graphs: Vec<_> = set
-                .members
+    fn list_saved(&mut self) {
+        let store = self.shared.store.clone();
+        self.listing = Some(Task::start(&self.shared.wake, move |control| {
+            let summary =
+                |path: &PathBuf| Store::summary(path, control).map_err(|error| error.to_string());
+            Ok(store
+                .list()
                 .iter()
-                .map(|graph| (graph.clone(), false))
-                .collect();
-            GraphGrammar::gallery(panel, &mut self.figures, &graphs, &mut Cursor::default());
-        }
+                .map(|path| (path.clone(), summary(path)))
+                .collect())
+        }));
     }
 
     /// Arrows run on from one list into the other, and pass over headings.
@@ -242,7 +178,7 @@ impl Start {
             (_, Some(Action::Add), _) => return self.choose(Entry::TypeStrings),
             (_, Some(Action::Quit), _) => return Ok(Next::Quit),
             (_, Some(Action::Help), _) => {
-                return Ok(Next::Help(include_str!("../../assets/help/start.txt")));
+                return Ok(Next::Help(include_str!("../../../assets/help/start.txt")));
             }
             (_, Some(Action::Back), _) => self.opening = None,
             (_, Some(Action::NextPane | Action::PreviousPane), _) => self.focus = 1 - self.focus,
@@ -267,84 +203,9 @@ impl Start {
 impl Screen for Start {
     fn draw(&mut self, buffer: &mut Buffer) {
         if !std::mem::replace(&mut self.listed, true) {
-            let store = self.shared.store.clone();
-            self.listing = Some(Task::start(&self.shared.wake, move |control| {
-                let summary = |path: &PathBuf| {
-                    Store::summary(path, control).map_err(|error| error.to_string())
-                };
-                Ok(store
-                    .list()
-                    .iter()
-                    .map(|path| (path.clone(), summary(path)))
-                    .collect())
-            }));
+            self.list_saved();
         }
-        let chrome = Chrome::new(buffer.area);
-        chrome.title(buffer, "watch a grammar being learned");
-        let [left, right] =
-            Layout::horizontal([Fill(1), Fill(if chrome.is_small() { 0 } else { 1 })])
-                .areas(chrome.body);
-        let own = (self.lists[1].0.len() as u16 + 2).min(7.max(left.height / 3));
-        let areas: [Rect; 2] = Layout::vertical([Fill(1), Length(own)]).areas(left);
-        for (list, title) in ["Lessons", "Your own data"].into_iter().enumerate() {
-            let (entries, mut cursor) = (&self.lists[list].0, self.lists[list].1);
-            let mut panel = Panel::new(buffer, areas[list], self.focus == list);
-            panel.title(title);
-            panel.pointer = self.focus == list;
-            let width = panel.inner.width.into();
-            panel.list(&mut cursor, entries.len(), |row| {
-                self.row(entries[row], width)
-            });
-            (self.lists[list].1, self.lists[list].2) = (cursor, areas[list]);
-        }
-        if !chrome.is_small() {
-            self.draw_preview(&mut Panel::new(buffer, right, false));
-        }
-        let (sentence, keys) = match (self.entry(), &self.renaming, &self.opening) {
-            (_, Some(field), _) => {
-                let mut panel = Panel::new(
-                    buffer,
-                    Layout::vertical([Fill(1), Length(3)]).split(chrome.body)[1],
-                    true,
-                );
-                panel.title("Rename the session");
-                field.draw(panel.buffer, panel.padded(), true);
-                (String::new(), vec![("Enter", "done"), ("Esc", "back")])
-            }
-            (.., Some(task)) => (
-                progress_text(task.control.progress()),
-                vec![("Esc", "stop")],
-            ),
-            _ if self.deleting => (
-                "Delete this session and all its answers, for good?".into(),
-                vec![("Enter", "delete"), ("Esc", "keep it")],
-            ),
-            (Entry::Saved(_), ..) => (
-                "It opens where you left it.".into(),
-                vec![
-                    ("↑↓", "choose"),
-                    ("Enter", "resume"),
-                    ("r", "rename"),
-                    ("Delete", "delete"),
-                    ("q", "quit"),
-                ],
-            ),
-            _ => (
-                "New here? Press Enter, then → to feed one sample at a time.".into(),
-                vec![
-                    ("↑↓", "choose"),
-                    ("Enter", "start"),
-                    ("o", "open a file"),
-                    ("a", "type samples"),
-                    ("q", "quit"),
-                ],
-            ),
-        };
-        match &self.error {
-            Some(error) => chrome.sentence(buffer, error, theme::BAD),
-            None => chrome.sentence(buffer, &sentence, theme::PLAIN),
-        }
-        chrome.keys(buffer, &keys, self.renaming.is_none());
+        self.draw_screen(buffer);
     }
 
     fn input(&mut self, input: Input) -> Next {
@@ -375,7 +236,7 @@ impl Screen for Start {
     fn next_tick(&self) -> Option<Instant> {
         self.opening
             .as_ref()
-            .map(|_| Instant::now() + super::app::PROGRESS_TICK)
+            .map(|_| Instant::now() + PROGRESS_TICK)
     }
 
     #[cfg(test)]

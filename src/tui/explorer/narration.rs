@@ -40,6 +40,9 @@ impl<L: Drawn> Explorer<L> {
     }
 
     fn narrate(&mut self, width: usize) -> String {
+        if self.has_obstacle() && self.tab != Tab::Learn && self.dialog.is_none() {
+            return "! The learner has stopped. Press 1 to see why.".into();
+        }
         if let Some(sentence) = self.caption.take() {
             return sentence;
         }

@@ -121,10 +121,7 @@ impl<L: Drawn> Explorer<L> {
             state.angle.variant = 1;
         }
         panel.list(&mut state.cursor, rows.len(), |row| rows[row].1.clone());
-        let (selected, ends) = (
-            state.cursor.selected,
-            [&links[0][0], &links[links.len() - 1][1]].map(|cut| text::quote(&cut.piece, 20)),
-        );
+        let selected = state.cursor.selected;
         self.why.link = Some(
             links[(selected.saturating_sub(1) / 3).min(links.len() - 1)]
                 .each_ref()
@@ -137,21 +134,11 @@ impl<L: Drawn> Explorer<L> {
         {
             self.selected = Selected::Sample(index);
         }
-        self.caption = Some(match (&self.why.subject, &links[..]) {
-            (Why::Mistake(_), _) => {
+        self.caption = Some(match self.why.subject {
+            Why::Mistake(_) => {
                 "Marked as wrong. Enter brings in the guided learner, which will reject it.".into()
             }
-            (_, [_]) => format!("{} and {} share a context.", ends[0], ends[1]),
-            (_, [first, _]) => format!(
-                "{} and {} never share a context. Each shares one with {}.",
-                ends[0],
-                ends[1],
-                text::quote(&first[1].piece, 20)
-            ),
-            _ => format!(
-                "{} and {} never share a context, but each link does.",
-                ends[0], ends[1]
-            ),
+            _ => in_a_sentence(links),
         });
     }
 
@@ -250,6 +237,24 @@ impl<L: Drawn> Explorer<L> {
         };
         let sentences = itertools::join(outcomes.iter().map(sentence), "\n");
         panel.scroll_prose(&mut state.cursor, &sentences);
+    }
+}
+
+/// What a chain of one link or more says of its two ends.
+fn in_a_sentence(links: &[Link]) -> String {
+    let name = |cut: &Cut| text::quote(&cut.piece, 20);
+    let ends = format!(
+        "{} and {}",
+        name(&links[0][0]),
+        name(&links[links.len() - 1][1])
+    );
+    match links {
+        [_] => format!("{ends} share a context."),
+        [[_, between], _] => format!(
+            "{ends} never share a context. Each shares one with {}.",
+            name(between)
+        ),
+        _ => format!("{ends} never share a context, but each link does."),
     }
 }
 

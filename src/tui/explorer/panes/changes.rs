@@ -2,7 +2,7 @@
 
 use super::PaneState;
 use crate::model::wording::count;
-use crate::session::view::{Edit, RuleChanges, RuleGroup};
+use crate::session::view::{Edit, RuleChanges, RuleChangesView, RuleGroup};
 use crate::tui::explorer::{Explorer, Selected};
 use crate::tui::figures::Drawn;
 use crate::tui::theme;
@@ -24,22 +24,7 @@ impl<L: Drawn> Explorer<L> {
         let Some(view) = self.fetch(panel, query) else {
             return;
         };
-        let edits = || {
-            view.groups
-                .iter()
-                .flat_map(|group| &group.bodies)
-                .map(|(edit, _)| *edit)
-        };
-        let total = |edit: Edit| edits().filter(|&other| other == edit).count();
-        match (total(Edit::Added), total(Edit::Removed)) {
-            (0, 0) => {}
-            (added, 0) => panel.note(&format!("+{added}")),
-            (added, removed) => panel.note(&format!("+{added} -{removed}")),
-        }
-        panel.footer(&match view.whole {
-            true => count(total(Edit::Kept) + total(Edit::Added), "rule"),
-            false => "components in view".into(),
-        });
+        label_with_counts(panel, &view);
         if view.groups.is_empty() {
             return panel.prose("No rules yet.", theme::MUTED);
         }
@@ -83,6 +68,25 @@ impl<L: Drawn> Explorer<L> {
             );
         }
     }
+}
+
+fn label_with_counts(panel: &mut Panel, view: &RuleChangesView) {
+    let edits = || {
+        view.groups
+            .iter()
+            .flat_map(|group| &group.bodies)
+            .map(|(edit, _)| *edit)
+    };
+    let total = |edit: Edit| edits().filter(|&other| other == edit).count();
+    match (total(Edit::Added), total(Edit::Removed)) {
+        (0, 0) => {}
+        (added, 0) => panel.note(&format!("+{added}")),
+        (added, removed) => panel.note(&format!("+{added} -{removed}")),
+    }
+    panel.footer(&match view.whole {
+        true => count(total(Edit::Kept) + total(Edit::Added), "rule"),
+        false => "components in view".into(),
+    });
 }
 
 /// Alternatives share a row while they fit and the same thing happened to them.

@@ -2,32 +2,18 @@
 
 use super::PaneState;
 use crate::model::wording::{count, grouped};
-use crate::session::view::{ComponentList, Fetched, RowOf};
+use crate::session::view::{self, ComponentList, Fetched, RowOf};
 use crate::tui::explorer::{Explorer, Selected};
 use crate::tui::figures::Drawn;
 use crate::tui::theme;
-use crate::tui::widgets::Panel;
 use crate::tui::widgets::text::{self, Row, span};
+use crate::tui::widgets::{Cursor, Panel};
 
 impl<L: Drawn> Explorer<L> {
     pub(super) fn draw_components(&mut self, panel: &mut Panel, state: &mut PaneState) {
         panel.title("Components");
         let change = self.graph_change();
-        if let Some(text) = self.learn.wanted_component.take() {
-            match self.viewer.get(RowOf {
-                read: change.read,
-                text: text.clone(),
-            }) {
-                Fetched::Working(_) => self.learn.wanted_component = Some(text),
-                found => match found.ready().and_then(|row| *row) {
-                    Some(row) => state.cursor.centre(row),
-                    None => {
-                        self.reply =
-                            Some(Err(format!("No component is named or holds \"{text}\".")))
-                    }
-                },
-            }
-        }
+        self.find_wanted_component(change.read, &mut state.cursor);
         // The list's length comes with its rows, so a page on each side is asked for.
         let (selected, height) = (
             state.cursor.selected,
@@ -64,24 +50,8 @@ impl<L: Drawn> Explorer<L> {
             .unwrap_or(0);
         let names = names.min(usize::from(panel.inner.width).saturating_sub(digits + 7));
         panel.list(&mut state.cursor, length, |row| {
-            let Some(row) = list.get(row) else {
-                return Row::default();
-            };
-            let gained = match row.gained {
-                0 => String::new(),
-                all if all == row.size => " new".into(),
-                some => format!(" +{}", grouped(some)),
-            };
-            let absorbed = match row.absorbed.join(", ") {
-                names if names.is_empty() => names,
-                names => format!(" ← {names}"),
-            };
-            Row::from(vec![
-                span(format!(" {} ", text::pad(&row.name, names)), theme::PLAIN),
-                span(format!("{:>digits$}", grouped(row.size)), theme::MUTED),
-                span(gained, theme::GOOD),
-                span(absorbed, theme::PIECE),
-            ])
+            let row = list.get(row).map(|row| component_row(row, names, digits));
+            row.unwrap_or_default()
         });
         self.learn.visible_components = shown;
         let selected = list.get(state.cursor.selected);
@@ -92,4 +62,43 @@ impl<L: Drawn> Explorer<L> {
             self.selected = Selected::Rule(row.name.clone(), None);
         }
     }
+
+    /// Selects the component that was asked for, once its row is known.
+    fn find_wanted_component(&mut self, read: usize, cursor: &mut Cursor) {
+        let Some(text) = self.learn.wanted_component.take() else {
+            return;
+        };
+        let query = RowOf {
+            read,
+            text: text.clone(),
+        };
+        match self.viewer.get(query) {
+            Fetched::Working(_) => self.learn.wanted_component = Some(text),
+            found => match found.ready().and_then(|row| *row) {
+                Some(row) => cursor.centre(row),
+                None => {
+                    self.reply = Some(Err(format!("No component is named or holds \"{text}\".")))
+                }
+            },
+        }
+    }
+}
+
+/// `Cat 4 +2 ← Bird`, with the name and the size in columns of these widths.
+fn component_row(row: &view::Row, names: usize, digits: usize) -> Row {
+    let gained = match row.gained {
+        0 => String::new(),
+        all if all == row.size => " new".into(),
+        some => format!(" +{}", grouped(some)),
+    };
+    let absorbed = match row.absorbed.join(", ") {
+        names if names.is_empty() => names,
+        names => format!(" ← {names}"),
+    };
+    Row::from(vec![
+        span(format!(" {} ", text::pad(&row.name, names)), theme::PLAIN),
+        span(format!("{:>digits$}", grouped(row.size)), theme::MUTED),
+        span(gained, theme::GOOD),
+        span(absorbed, theme::PIECE),
+    ])
 }

@@ -39,53 +39,55 @@ impl<L: Drawn> Explorer<L> {
             return;
         };
         state.cursor.window(view.size.min(1000), 1);
-        let room = panel.inner.as_size();
         let members = view.graph.node_count();
+        let whole = (view.size == members).then_some(None);
         let stars = (3..members.min(5)).rev().map(Some);
-        let attempts = (view.size == members)
-            .then_some(None)
-            .into_iter()
-            .chain(stars);
-        for neighbours in attempts.filter(|_| !panel.inner.is_empty()) {
-            let graph = part(&view, neighbours);
-            if graph
-                .node_weights()
-                .any(|caption| 2 * text::width(caption) + 4 > room.width.into())
-            {
-                continue;
-            }
-            let centre = Some(neighbours.map_or(view.centre.index(), |_| 0))
-                .filter(|_| panel.focused || neighbours.is_some());
-            let make = || Figure::links(&graph, centre);
-            let drawing = self.figures.drawing(
-                format!("{graph:?}{centre:?}"),
-                room,
-                state.angle.variant,
-                make,
-            );
-            let fits = drawing.size().width <= room.width && drawing.size().height <= room.height;
-            if fits && drawing.undrawn().is_empty() {
-                paint(panel, &drawing, &mut state.angle);
-                panel.note(&match view.size - graph.node_count() {
-                    0 => count(graph.edge_count(), "link"),
-                    more => format!("+{} more", grouped(more)),
-                });
-                if let Some(context) = view
-                    .newest
-                    .as_ref()
-                    .filter(|_| graph.edge_weights().any(|heavy| *heavy))
-                {
-                    let context = if context == "_" {
-                        "whole samples"
-                    } else {
-                        context
-                    };
-                    panel.footer(&format!("heavy: {context}"));
-                }
-                return;
-            }
+        let mut attempts = whole.into_iter().chain(stars);
+        if !attempts.any(|neighbours| self.try_drawing(panel, state, &view, neighbours)) {
+            list(panel, &view);
         }
-        list(panel, &view);
+    }
+
+    /// Draws the whole component, or its centre with so many neighbours, if that fits.
+    fn try_drawing(
+        &mut self,
+        panel: &mut Panel,
+        state: &mut PaneState,
+        view: &NeighbourhoodView,
+        neighbours: Option<usize>,
+    ) -> bool {
+        let (graph, room) = (part(view, neighbours), panel.inner.as_size());
+        let is_wide = |caption: &String| 2 * text::width(caption) + 4 > room.width.into();
+        if panel.inner.is_empty() || graph.node_weights().any(is_wide) {
+            return false;
+        }
+        let centre = match neighbours {
+            Some(_) => Some(0),
+            None => panel.focused.then_some(view.centre.index()),
+        };
+        let (key, make) = (format!("{graph:?}{centre:?}"), || {
+            Figure::links(&graph, centre)
+        });
+        let drawing = self.figures.drawing(key, room, state.angle.variant, make);
+        let fits = drawing.size().width <= room.width && drawing.size().height <= room.height;
+        if !fits || !drawing.undrawn().is_empty() {
+            return false;
+        }
+        paint(panel, &drawing, &mut state.angle);
+        panel.note(&match view.size - graph.node_count() {
+            0 => count(graph.edge_count(), "link"),
+            more => format!("+{} more", grouped(more)),
+        });
+        match view
+            .newest
+            .as_deref()
+            .filter(|_| graph.edge_weights().any(|heavy| *heavy))
+        {
+            Some("_") => panel.footer("heavy: whole samples"),
+            Some(context) => panel.footer(&format!("heavy: {context}")),
+            None => {}
+        }
+        true
     }
 
     /// A fragment is best seen where it lies in its sample.

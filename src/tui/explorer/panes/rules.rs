@@ -1,5 +1,7 @@
 //! The Grammar tab's rules, and the selected one from close up.
 
+use std::sync::Arc;
+
 use super::PaneState;
 use crate::grammar::{Form, Step};
 use crate::model::wording::{count, grouped};
@@ -57,41 +59,30 @@ impl<L: Drawn> Explorer<L> {
                 theme::MUTED,
             );
         }
-        let top = state
-            .cursor
-            .window(rows.len(), panel.inner.height.into())
-            .start;
+        let shown = state.cursor.window(rows.len(), panel.inner.height.into());
         let width = usize::from(panel.inner.width);
+        let step = |&(head, alternative): &(_, usize)| Step { head, alternative };
         panel.list(&mut state.cursor, rows.len(), |row| {
-            let (head, alternative) = rows[row];
-            let rule = Step { head, alternative };
-            let [name, body] = grammar.rule_sides(rule);
-            let left = match row > top && rows[row - 1].0 == head {
-                true => span(
-                    format!(" {:1$} | ", "", text::width(&name).min(width / 3)),
-                    theme::MUTED,
-                ),
-                false => span(format!(" {name} → "), theme::ACCENT),
-            };
-            let body = match left.width() + text::width(&body) < width {
-                true => body,
-                false => grammar.body_label(rule.body(rules)),
-            };
-            Row::from(vec![left, body.into()])
+            let goes_on = row > shown.start && rows[row - 1].0 == rows[row].0;
+            rule_row(&**grammar, step(&rows[row]), goes_on, width)
         });
-        if let Some(&(head, alternative)) = rows.get(state.cursor.selected) {
-            self.rules.rule = Some((grammar.clone(), Step { head, alternative }));
-            if matches!(self.selected, Selected::Nothing) {
-                self.selected = Selected::Rule(
-                    rules.name(head).to_owned(),
-                    Some(Step { head, alternative }),
-                );
-            }
-            self.caption.get_or_insert_with(|| match self.rules.form {
-                Form::Readable => "The same language as the raw grammar, in fewer rules.".into(),
-                Form::Raw => "Every rule as the learner made it.".into(),
-            });
+        if let Some(rule) = rows.get(state.cursor.selected).map(step) {
+            self.select_rule(grammar, rule);
         }
+    }
+
+    /// A focused pane that has selected something else comes first.
+    fn select_rule(&mut self, grammar: &Arc<L>, rule: Step) {
+        self.rules.rule = Some((grammar.clone(), rule));
+        if matches!(self.selected, Selected::Nothing) {
+            let name = grammar.rules().name(rule.head);
+            self.selected = Selected::Rule(name.to_owned(), Some(rule));
+        }
+        let caption = match self.rules.form {
+            Form::Readable => "The same language as the raw grammar, in fewer rules.",
+            Form::Raw => "Every rule as the learner made it.",
+        };
+        self.caption.get_or_insert_with(|| caption.into());
     }
 
     pub(super) fn draw_members(&mut self, panel: &mut Panel, state: &mut PaneState) {
@@ -165,4 +156,18 @@ impl<L: Drawn> Explorer<L> {
             panel.scroll_prose(&mut state.cursor, &text);
         }
     }
+}
+
+/// A rule that `goes_on` from the one above it has a bar in the place of its head.
+fn rule_row<L: Drawn>(grammar: &L, rule: Step, goes_on: bool, width: usize) -> Row {
+    let [head, mut body] = grammar.rule_sides(rule);
+    let indent = text::width(&head).min(width / 3);
+    let left = match goes_on {
+        true => span(format!(" {:indent$} | ", ""), theme::MUTED),
+        false => span(format!(" {head} → "), theme::ACCENT),
+    };
+    if left.width() + text::width(&body) >= width {
+        body = grammar.body_label(rule.body(grammar.rules()));
+    }
+    Row::from(vec![left, body.into()])
 }

@@ -158,7 +158,8 @@ impl Study {
     ) -> Result<Session<L>> {
         let mut session = session.all_or_nothing(|session| {
             if let Some(file) = self.files.first().filter(|_| session.title().is_empty()) {
-                let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+                let named = PathBuf::from(file_name(file));
+                let stem = named.file_stem().unwrap_or_default().to_string_lossy();
                 session.record(Change::Title(stem.into_owned()))?;
             }
             session.record(Change::Settings(self.choices().over(session.settings())))?;

@@ -22,7 +22,7 @@ mod labelled;
 mod lines;
 mod penman;
 mod set;
-mod smiles;
+pub(crate) mod smiles;
 mod source;
 mod table;
 #[cfg(test)]

@@ -37,7 +37,7 @@ pub(super) fn read(source: &Source) -> Result<SampleSet<Graph>> {
     Ok(set)
 }
 
-pub(super) fn parse(smiles: &str) -> Result<Graph, String> {
+pub(crate) fn parse(smiles: &str) -> Result<Graph, String> {
     let mut parser = Parser::default();
     let mut rest = smiles;
     let fault = |rest: &str, cause: &str| {

@@ -27,7 +27,8 @@ pub(super) enum Notice<L: Shown> {
     Verdict(usize, Verdict, Option<Arc<Hypothesis<L>>>),
     Hypothesis(Arc<Hypothesis<L>>),
     Table(Table),
-    Missed(Vec<usize>),
+    /// The samples that the last grammar misses, and whether the questions ran out.
+    Ended(Vec<usize>, bool),
     Status(Status<L::Sample>),
 }
 
@@ -114,7 +115,8 @@ impl<L: Shown> Runner<L> {
             let grammar = hypothesis(&mut |form| outcome.learner.grammar(form, control))?;
             self.notify(Notice::Hypothesis(grammar));
         }
-        self.notify(Notice::Missed(outcome.learner.missed().to_vec()));
+        let ran_out = self.asks() && outcome.questions == run.max_questions;
+        self.notify(Notice::Ended(outcome.learner.missed().to_vec(), ran_out));
         Ok(Status::Done)
     }
 
@@ -215,6 +217,11 @@ impl<L: Shown> Oracle<L::Sample> for Desk<'_, L> {
         self.helper
             .as_ref()
             .map_or(Source::Person, |helper| helper.source())
+    }
+
+    fn remark(&mut self) -> String {
+        let helper = self.helper.as_mut();
+        helper.map_or_else(String::new, |helper| helper.remark())
     }
 
     fn ask_all(

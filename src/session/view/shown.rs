@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use itertools::Itertools;
 
+use crate::formats::samples::smiles;
 use crate::model::wording::count;
 
 use crate::formats::text::compose;
@@ -140,6 +141,16 @@ impl Shown for StringGrammar {
 impl Shown for GraphGrammar {
     const PIECE: &'static str = "fragment";
     const IS_TEXT: bool = false;
+
+    /// DOT, or a molecule in SMILES. Only a lone name could be either, and a small letter is
+    /// then a vertex.
+    fn typed(text: &str) -> Result<Graph> {
+        let is_vertex = matches!(text.trim().as_bytes(), [b'a'..=b'z']);
+        match smiles::parse(text.trim()) {
+            Ok(molecule) if !is_vertex => Ok(molecule),
+            _ => Self::read_sample(&compose(Cow::Borrowed(text))),
+        }
+    }
 
     /// `4 v  3 e  C3 O`.
     fn label(sample: &Graph) -> String {

@@ -43,6 +43,8 @@ pub struct Timeline<L: Shown> {
     pub table: Option<Table>,
     /// The samples that its last grammar does not derive, in reading order.
     pub missed: Vec<usize>,
+    /// Whether it ended because it could ask no more.
+    pub ran_out: bool,
     status_since: Instant,
     verdicts: Vec<Verdict>,
     /// Each step that rebuilt the grammar, with the result.
@@ -74,6 +76,7 @@ impl<L: Shown> Timeline<L> {
             status: Status::Learning,
             table: None,
             missed: Vec::new(),
+            ran_out: false,
             status_since: Instant::now(),
             verdicts: Vec::new(),
             rebuilds: Vec::new(),
@@ -97,7 +100,7 @@ impl<L: Shown> Timeline<L> {
                 Notice::Verdict(index, verdict, grammar) => self.note(index, verdict, grammar),
                 Notice::Hypothesis(grammar) => self.current = Some(Source::Learned(grammar)),
                 Notice::Table(table) => self.table = Some(table),
-                Notice::Missed(samples) => self.missed = samples,
+                Notice::Ended(missed, ran_out) => (self.missed, self.ran_out) = (missed, ran_out),
                 Notice::Status(status) => {
                     (self.status, self.status_since) = (status, Instant::now())
                 }

@@ -101,6 +101,9 @@ impl<L: Drawn> Explorer<L> {
         }
         let waiting = self.session.put_off().len();
         match waiting {
+            0 if self.timeline.ran_out => {
+                "--max-questions was reached: this is the best grammar so far.".into()
+            }
             0 if self.has_glaring_answer() => {
                 "! One answer makes the grammar much larger. Press d to see it.".into()
             }

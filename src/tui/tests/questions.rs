@@ -6,7 +6,9 @@ use insta::assert_snapshot;
 use crate::formats::samples::Samples;
 use crate::grammar::Parser;
 use crate::model::Control;
+use crate::oracle::Program;
 use crate::session::Kind;
+use crate::session::OracleSpec;
 use crate::tui::Launch;
 use crate::tui::lesson::Lesson;
 use crate::tui::testing::{Driver, key};
@@ -170,4 +172,40 @@ fn every_teacher_accepts_its_lessons_samples() {
         };
         assert!(accepted, "{}", lesson.id);
     }
+}
+
+#[test]
+fn a_molecule_can_be_typed_as_smiles() {
+    let mut driver = Driver::lesson("alkanes");
+    driver
+        .press("h End 4")
+        .type_text("CC(C)CC")
+        .shows("✓ accepted");
+    driver.type_text("O").shows("✗ rejected");
+    driver.press("Ctrl-u").type_text("c").shows("[a]");
+}
+
+#[test]
+fn the_end_of_the_allowed_questions_is_pointed_out() {
+    let mut driver = Driver::new(Launch {
+        lesson: Some("paths".into()),
+        max_questions: Some(1),
+        ..Launch::default()
+    });
+    driver
+        .press("End")
+        .answer("y")
+        .shows("--max-questions was reached");
+}
+
+#[test]
+fn an_oracle_that_rejects_the_first_sample_is_quoted() {
+    let program = Program::new("sh -c 'echo oops >&2; exit 1'").unwrap();
+    let mut driver = Driver::new(Launch {
+        lesson: Some("paths".into()),
+        oracle: Some(OracleSpec::Command(program)),
+        ..Launch::default()
+    });
+    driver.press("End").shows("\"oops\"");
+    driver.press("2").shows("Press 1 to see why");
 }

@@ -109,7 +109,7 @@ impl<L: Drawn> Explorer<L> {
             }
             Purpose::Add => (
                 "Add a graph".into(),
-                "Type edges, such as a -- b -- c -- a or a -> b [label=x]; b -> c.",
+                "Type edges, such as a -- b -- c -- a or a -> b [label=x]; or SMILES.",
             ),
             Purpose::Rename(name) => (
                 format!("Rename {name}"),

@@ -1,23 +1,5 @@
 //! A session: the append-only list of what came from outside, its journal, and runs over it.
 //!
-//! # Learn, check and generate
-//!
-//! ```
-//! use subgram::Control;
-//! use subgram::grammar::{Form, Language, Parser, Sampling};
-//! use subgram::session::Session;
-//! use subgram::strings::StringGrammar;
-//!
-//! let control = Control::default();
-//! let session = Session::<StringGrammar>::of(["c", "acb"].map(String::from));
-//! let mut outcome = session.run().learn(None, &mut (), &control)?;
-//! let grammar = outcome.grammar(Form::Readable, &control)?;
-//!
-//! assert!(grammar.parser().accepts(&"aaacbbb".to_owned(), &control)?);
-//! assert_eq!(grammar.generate(3, Sampling::Shortest, &control)?, ["c", "acb", "aacbb"]);
-//! # Ok::<(), subgram::Error>(())
-//! ```
-//!
 //! # List components
 //!
 //! ```

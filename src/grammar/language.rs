@@ -27,7 +27,13 @@ pub trait Language: Clone + Debug + Send + Sync + 'static {
     fn body_text(&self, body: &Self::Body) -> String;
 
     /// Prepares a parser, to be used on any number of samples.
-    fn parser(&self) -> Self::Parser;
+    fn parser(&self) -> Self::Parser {
+        let parser = self.prepare(&Control::default());
+        parser.expect("only a cancellation fails this")
+    }
+
+    /// Like [`parser`](Self::parser), with cancellation: a million rules take a while.
+    fn prepare(&self, control: &Control) -> Result<Self::Parser>;
 
     /// Up to `count` distinct members; fewer only if the language has no more.
     fn generate(

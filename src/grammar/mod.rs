@@ -6,6 +6,7 @@ mod lists;
 mod rules;
 mod substitution;
 mod tidy;
+mod twins;
 
 pub use derivation::{Derivation, Step};
 pub use language::{Analysis, Form, Language, Parser, Sampling, TreeCount};

@@ -26,7 +26,8 @@ pub struct Occurrence {
 /// first. A component is known by its oldest member.
 pub trait SubstitutionGraph<L: Language>: Send {
     /// Moves forward or back to the graph of the first `read` samples. If interrupted, the graph
-    /// is left whole at some other number of samples.
+    /// is left whole at some other number of samples. On the way forward it reports that number
+    /// as its progress.
     fn seek(&mut self, read: usize, control: &Control) -> Result<()>;
 
     /// The number of distinct pieces.

@@ -1,23 +1,25 @@
 //! Making a grammar smaller without changing its language.
 
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::{Body, Lists, Nonterminal, Rules};
+use super::{Body, Lists, Nonterminal, Rules, twins};
+use crate::model::{Control, Result};
 
 /// A nonterminal that is used twice stays if its one body is larger than this:
 /// otherwise `A -> B B`, `B -> C C`, … would double the grammar at each step.
 const MOST_COPIED: usize = 32;
 
 impl<B: Body> Rules<B> {
-    /// Prunes, inlines and joins twins until the grammar shrinks no more.
-    pub fn tidy(&mut self) {
+    /// Prunes, inlines and joins twins until the grammar shrinks no more. If interrupted, it
+    /// still has its language.
+    pub fn tidy(&mut self, control: &Control) -> Result<()> {
         loop {
             let before = self.len();
-            self.join_twins();
-            self.inline();
+            self.join_twins_under(control)?;
+            self.inline(control)?;
             if self.len() == before {
-                return;
+                return Ok(());
             }
         }
     }
@@ -40,19 +42,24 @@ impl<B: Body> Rules<B> {
     /// Drops the rules and nonterminals that no derivation from the start can use.
     pub fn prune(&mut self) {
         let productive = self.deriving(|_| true);
-        for head in self.nonterminals() {
-            self.bodies_mut(head)
-                .retain(|body| body.nonterminals().all(|used| productive[used.index()]));
+        if productive.contains(&false) {
+            for head in self.nonterminals() {
+                self.bodies_mut(head)
+                    .retain(|body| body.nonterminals().all(|used| productive[used.index()]));
+            }
         }
         let mut reached = vec![false; productive.len()];
         let mut pending =
             Vec::from_iter((productive.first() == Some(&true)).then_some(Nonterminal::START));
         while let Some(head) = pending.pop() {
             if !std::mem::replace(&mut reached[head.index()], true) {
-                pending.extend(self.bodies(head).iter().flat_map(Body::nonterminals));
+                let used = self.bodies(head).iter().flat_map(Body::nonterminals);
+                pending.extend(used.filter(|used| !reached[used.index()]));
             }
         }
-        self.retain(&reached);
+        if reached.contains(&false) {
+            self.retain(&reached);
+        }
     }
 
     /// Drops each rule that repeats an earlier one.
@@ -69,8 +76,9 @@ impl<B: Body> Rules<B> {
     }
 
     /// Prunes, and replaces each nonterminal that has one rule by that rule's body.
-    pub fn inline(&mut self) {
+    pub fn inline(&mut self, control: &Control) -> Result<()> {
         self.prune();
+        control.check()?;
         let count = self.nonterminals().len();
         let mut uses = vec![0_usize; count];
         for used in self.iter().flat_map(|(_, body)| body.nonterminals()) {
@@ -82,62 +90,73 @@ impl<B: Body> Rules<B> {
 
         let mut inlined = vec![false; count];
         for head in order {
+            control.check()?;
             self.expand(head, &inlined);
             let small = self.bodies(head)[0].size() <= MOST_COPIED;
             inlined[head.index()] = small || uses[head.index()] == 1;
         }
         for head in self.nonterminals() {
+            control.check()?;
             self.expand(head, &inlined);
         }
-        self.prune();
+        if inlined.contains(&true) {
+            self.prune();
+        }
+        control.check()?;
         self.dedup();
+        Ok(())
     }
 
     /// Prunes, and joins nonterminals whose rules are the same once they are joined, as in
     /// `A -> 'a' A | 'b'` and `B -> 'a' B | 'b'`. The first of each group keeps its name.
     pub fn join_twins(&mut self) {
-        self.prune();
-        let mut leaders = vec![Nonterminal::START; self.nonterminals().len()];
-        loop {
-            let refined = self.split_groups(&leaders);
-            if refined == leaders {
-                break;
-            }
-            leaders = refined;
-        }
-        self.redirect(|used| leaders[used.index()]);
-        self.prune();
-        self.dedup();
+        // Only a cancellation could fail this, and nobody else holds the control.
+        let _ = self.join_twins_under(&Control::default());
     }
 
-    /// One round of partition refinement. A group is known by its first member.
-    fn split_groups(&self, leaders: &[Nonterminal]) -> Vec<Nonterminal> {
-        let mut numbers: FxHashMap<B, usize> = FxHashMap::default();
-        let mut number = |body: &B| {
-            let mut body = body.clone();
-            body.renumber(|used| leaders[used.index()]);
-            let next = numbers.len();
-            *numbers.entry(body).or_insert(next)
+    fn join_twins_under(&mut self, control: &Control) -> Result<()> {
+        self.prune();
+        let leaders = twins::leaders(self, control)?;
+        if !leaders.iter().copied().eq(self.nonterminals()) {
+            self.redirect(|used| leaders[used.index()]);
+            self.prune();
+        }
+        control.check()?;
+        self.dedup();
+        Ok(())
+    }
+
+    /// Puts the rules of the first nonterminal that is used just once in the place of that use.
+    /// Returns whether there was one. The rules must have been pruned.
+    pub(crate) fn unfold_one(&mut self) -> bool {
+        let mut uses = vec![Vec::new(); self.nonterminals().len()];
+        for head in self.nonterminals() {
+            for (at, body) in self.bodies(head).iter().enumerate() {
+                for (nth, used) in body.nonterminals().enumerate() {
+                    uses[used.index()].push((head, at, nth));
+                }
+            }
+        }
+        let mut others = self.nonterminals().zip(uses).skip(1);
+        let Some((used, uses)) = others.find(|(_, uses)| uses.len() == 1) else {
+            return false;
         };
-        let mut groups = FxHashMap::default();
-        self.nonterminals()
-            .map(|head| {
-                let bodies = self.bodies(head).iter().map(&mut number);
-                let signature = bodies.sorted_unstable().dedup().collect_vec();
-                *groups.entry(signature).or_insert(head)
-            })
-            .collect()
+        let (head, at, nth) = uses[0];
+        let outer = self.bodies_mut(head).remove(at);
+        for inner in std::mem::take(self.bodies_mut(used)) {
+            self.add(head, outer.substitute(nth, &inner));
+        }
+        true
     }
 
     /// Puts the bodies of the inlined nonterminals into the rules of `head`.
     fn expand(&mut self, head: Nonterminal, inlined: &[bool]) {
         let mut bodies = std::mem::take(self.bodies_mut(head));
         for body in &mut bodies {
-            let uses = body.nonterminals().enumerate().collect_vec();
+            let uses = body.nonterminals().enumerate();
+            let uses = uses.filter(|(_, used)| inlined[used.index()]).collect_vec();
             for &(nth, used) in uses.iter().rev() {
-                if inlined[used.index()] {
-                    *body = body.substitute(nth, &self.bodies(used)[0]);
-                }
+                *body = body.substitute(nth, &self.bodies(used)[0]);
             }
         }
         *self.bodies_mut(head) = bodies;

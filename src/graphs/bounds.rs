@@ -61,7 +61,7 @@ impl Bounds {
         Ok(refusals)
     }
 
-    /// The rank to cut a sample at. A refusal is an error that names it by its number.
+    /// The rank to cut a sample at. A refusal is an error that names it.
     pub(crate) fn admit(
         self,
         index: usize,
@@ -71,7 +71,7 @@ impl Bounds {
     ) -> Result<usize> {
         self.check()?;
         let verdict = self.judge(graph, directed, control)?;
-        verdict.map_err(|cause| Error::Settings(format!("sample {}: {cause}", index + 1)))
+        verdict.map_err(|cause| Error::Sample { index, cause })
     }
 
     fn judge(

@@ -21,6 +21,11 @@ pub struct Cut {
 }
 
 impl Cut {
+    /// The number of ways to number this many ports.
+    pub(crate) fn numbering_count(ports: usize) -> usize {
+        (1..=ports).product()
+    }
+
     /// The same piece under each numbering of its ports, this one first.
     pub fn numberings(&self) -> impl Iterator<Item = Self> {
         let orders = self.ports.iter().copied().permutations(self.ports.len());

@@ -75,8 +75,8 @@ impl Language for GraphGrammar {
         })
     }
 
-    fn parser(&self) -> GraphParser {
-        GraphParser::new(self)
+    fn prepare(&self, control: &Control) -> Result<GraphParser> {
+        GraphParser::new(self, control)
     }
 
     fn generate(&self, count: usize, sampling: Sampling, control: &Control) -> Result<Vec<Graph>> {

@@ -87,7 +87,7 @@ impl<L: Language> Substitution<L> {
         for index in from..to {
             match self.graph.seek(index, control) {
                 // Algorithm 2 may never need a graph this large.
-                Err(Error::Limit(_)) => break,
+                Err(Error::Limit(_) | Error::Sample { .. }) => break,
                 outcome => outcome?,
             }
             if self.step(index, control)? == Verdict::Rebuilt {
@@ -114,15 +114,10 @@ impl<L: Language> Learner<L> for Substitution<L> {
     fn read_all(&mut self, count: usize, teacher: &mut dyn Teacher<L>) -> Result<()> {
         let control = teacher.control();
         control.begin("learning", count);
-        if !self.batch {
-            return self.last_grammar(count, control);
+        match self.batch {
+            true => self.rebuild(count, control),
+            false => self.last_grammar(count, control),
         }
-        // In a hundred steps, to report progress.
-        for read in (0..count).step_by(count / 100 + 1) {
-            control.reach(read)?;
-            self.rebuild(read, control)?;
-        }
-        self.rebuild(count, control)
     }
 
     fn finish(&mut self, _: &mut dyn Teacher<L>) -> Result<()> {

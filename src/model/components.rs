@@ -4,7 +4,8 @@
 //! their group, so a look-up follows no chain. A merge relabels the smaller side and its undoing
 //! labels it back, so that a step back costs what the step cost.
 
-use std::ops::Range;
+use std::hint::black_box;
+use std::ops::{BitXor, Range};
 
 use smallvec::{SmallVec, smallvec};
 
@@ -146,6 +147,20 @@ impl Components {
         let at = piece.0 as usize;
         let label = self.pages.get(at / PAGE)?.as_ref()?.labels[at % PAGE];
         (label != ALONE).then_some(label)
+    }
+
+    /// Brings what joining these pieces will read into the cache. No branch depends on a value
+    /// that is fetched, so the processor overlaps the misses.
+    pub fn prefetch(&self, pieces: &[Piece]) {
+        let label = |piece: &Piece| match self.pages.get(piece.0 as usize / PAGE) {
+            Some(Some(page)) => page.labels[piece.0 as usize % PAGE],
+            _ => ALONE,
+        };
+        black_box(pieces.iter().map(label).fold(0, BitXor::bitxor));
+        if let Some(last) = self.groups.len().checked_sub(1) {
+            let oldest = |piece| self.groups[last.min(label(piece) as usize)].oldest.0;
+            black_box(pieces.iter().map(oldest).fold(0, BitXor::bitxor));
+        }
     }
 
     /// A bound on the labels.

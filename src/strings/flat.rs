@@ -8,6 +8,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{CharClass, StringGrammar, Symbol, Tokens};
 use crate::grammar::{Body, Step};
+use crate::model::{Control, Result};
 
 /// A symbol's number. Nonterminals keep theirs; classes follow them, and then tokens.
 pub type SymbolId = u32;
@@ -29,7 +30,7 @@ pub struct Flat {
 }
 
 impl Flat {
-    pub fn new(grammar: &StringGrammar) -> Self {
+    pub fn new(grammar: &StringGrammar, control: &Control) -> Result<Self> {
         let rules = &grammar.rules;
         let mut written: IndexSet<&Arc<CharClass>, FxBuildHasher> = IndexSet::default();
         for symbol in rules.iter().flat_map(|(_, body)| body) {
@@ -48,7 +49,9 @@ impl Flat {
                 _ => true,
             })
         };
+        control.check()?;
         let productive = rules.deriving(possible);
+        control.check()?;
         let mut flat = Self {
             nonterminals: productive.len(),
             classes: classes.clone(),
@@ -59,6 +62,7 @@ impl Flat {
         };
         for head in rules.nonterminals() {
             for (alternative, body) in rules.bodies(head).iter().enumerate() {
+                control.check()?;
                 if possible(body) && body.nonterminals().all(|used| productive[used.index()]) {
                     let start = flat.bodies.len() as u32;
                     for symbol in body {
@@ -70,7 +74,7 @@ impl Flat {
             }
         }
         flat.nullable.resize(flat.symbol_count(), false);
-        flat
+        Ok(flat)
     }
 
     fn push(

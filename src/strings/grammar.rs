@@ -121,8 +121,8 @@ impl Language for StringGrammar {
         body.iter().map(spell).join(" ")
     }
 
-    fn parser(&self) -> StringParser {
-        StringParser::new(self)
+    fn prepare(&self, control: &Control) -> Result<StringParser> {
+        StringParser::new(self, control)
     }
 
     fn generate(&self, count: usize, sampling: Sampling, control: &Control) -> Result<Vec<String>> {

@@ -183,9 +183,9 @@ fn tidying_keeps_the_language() {
         for step in [
             Rules::prune,
             Rules::dedup,
-            Rules::inline,
+            |rules: &mut Rules<_>| rules.inline(&Control::default()).unwrap(),
             Rules::join_twins,
-            Rules::tidy,
+            |rules: &mut Rules<_>| rules.tidy(&Control::default()).unwrap(),
         ] {
             let mut tidied = grammar.clone();
             step(&mut tidied.rules);
@@ -350,14 +350,14 @@ fn members_too_long_to_hold_are_refused() {
         let result = huge.generate(1, sampling, &Control::default());
         assert!(matches!(result, Err(Error::Limit(_))));
     }
-    huge.rules.tidy();
+    huge.rules.tidy(&Control::default()).unwrap();
     assert!(huge.rules.iter().all(|(_, body)| body.len() <= 64));
 }
 
 #[test]
 fn tidying_inlines_and_joins() {
     let mut twins = grammar("S -> A B | U\nA -> X A | 'c'\nB -> 'a' B | 'c'\nX -> 'a'\nU -> U");
-    twins.rules.tidy();
+    twins.rules.tidy(&Control::default()).unwrap();
     assert_eq!(twins, grammar("S -> A A\nA -> 'a' A | 'c'"));
 }
 

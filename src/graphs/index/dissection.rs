@@ -1,5 +1,6 @@
 //! All the cuts of one sample, and the ways in which each piece is two others.
 
+use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -27,6 +28,8 @@ pub(super) struct Dissection {
     /// The whole graph, then the others, smallest first.
     pub(super) parts: Vec<Part>,
     by_atoms: FxHashMap<Atoms, usize>,
+    /// By atom, the parts that have it.
+    holders: Vec<FixedBitSet>,
 }
 
 impl Dissection {
@@ -63,7 +66,12 @@ impl Dissection {
         }
         parts[1..].sort_by_key(|part| (part.size, part.ports.len()));
         let by_atoms = parts.iter().map(|part| part.atoms).zip(0..).collect();
+        let holders = (0..parts[0].size).map(|atom| {
+            let holders = parts.iter().positions(|part| part.atoms.contains(atom));
+            holders.collect()
+        });
         Ok(Self {
+            holders: holders.collect(),
             graph,
             isolated,
             parts,
@@ -86,43 +94,53 @@ impl Dissection {
         }
     }
 
-    /// The parts that lie inside this one, smallest first.
-    pub(super) fn inside(&self, part: usize) -> impl Iterator<Item = usize> {
-        self.inside_among(
-            part,
-            1..self.parts.len(),
-            self.parts[part].size.saturating_sub(1),
-        )
+    /// Each part after all that lie inside it.
+    pub(super) fn bottom_up(&self) -> impl Iterator<Item = usize> + use<> {
+        (1..self.parts.len()).chain([0])
+    }
+
+    /// Those of some parts that lie inside this one, smallest first.
+    pub(super) fn inside(&self, part: usize, among: &FixedBitSet) -> FixedBitSet {
+        let mut inside = self.inside_up_to(part, self.parts[part].size.saturating_sub(1));
+        inside.intersect_with(among);
+        inside
     }
 
     /// Each pair of parts that make up this one, the smaller first.
     pub(super) fn splits(&self, part: usize) -> impl Iterator<Item = [usize; 2]> {
-        self.splits_among(part, 1..self.parts.len())
+        self.completed(part, self.inside_up_to(part, self.parts[part].size / 2))
     }
 
-    /// The splits whose smaller half is one of these, which are ascending.
+    /// The splits whose halves are both among these.
     pub(super) fn splits_among(
         &self,
         part: usize,
-        halves: impl Iterator<Item = usize>,
+        among: &FixedBitSet,
     ) -> impl Iterator<Item = [usize; 2]> {
-        let whole = &self.parts[part];
-        self.inside_among(part, halves, whole.size / 2)
-            .filter_map(|half| {
-                let rest = *self.by_atoms.get(&(whole.atoms - self.parts[half].atoms))?;
-                (half < rest).then_some([half, rest])
-            })
+        let mut halves = self.inside_up_to(part, self.parts[part].size / 2);
+        halves.intersect_with(among);
+        (self.completed(part, halves)).filter(|&[_, rest]| among.contains(rest))
     }
 
-    fn inside_among(
-        &self,
-        part: usize,
-        among: impl Iterator<Item = usize>,
-        size: usize,
-    ) -> impl Iterator<Item = usize> {
-        let atoms = self.parts[part].atoms;
-        let small = among.take_while(move |&other| self.parts[other].size <= size);
-        small.filter(move |&other| (self.parts[other].atoms - atoms).is_empty())
+    fn completed(&self, part: usize, halves: FixedBitSet) -> impl Iterator<Item = [usize; 2]> {
+        let whole = self.parts[part].atoms;
+        halves.into_ones().filter_map(move |half| {
+            let rest = *self.by_atoms.get(&(whole - self.parts[half].atoms))?;
+            (half < rest).then_some([half, rest])
+        })
+    }
+
+    /// The parts of up to this size that have no atom outside the given one.
+    fn inside_up_to(&self, part: usize, size: usize) -> FixedBitSet {
+        let count = self.parts[1..].partition_point(|other| other.size <= size);
+        let mut inside = FixedBitSet::with_capacity(count + 1);
+        inside.insert_range(1..);
+        for (atom, holders) in self.holders.iter().enumerate() {
+            if !self.parts[part].atoms.contains(atom) {
+                inside.difference_with(holders);
+            }
+        }
+        inside
     }
 
     /// How two halves with these ports make a part, and the order that this gives its ports.

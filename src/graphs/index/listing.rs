@@ -4,8 +4,10 @@
 //! after the oldest. A half is called under just one numbering of its ports: the others would
 //! repeat the rule with the arguments in another order.
 
+use std::collections::hash_map::Entry;
 use std::iter::repeat;
 
+use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -13,6 +15,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::FragmentIndex;
 use super::look::LookId;
 use super::recogniser::{MOST_SPLITS, too_many_splits};
+use super::store::Sighting;
 use crate::grammar::{Nonterminal, Rules, SubstitutionGraph};
 use crate::graphs::joint::order_of;
 use crate::graphs::{GraphBody, GraphGrammar, check_rule_count};
@@ -46,11 +49,38 @@ impl<'a> Listing<'a> {
         listing
     }
 
+    /// Lists the raw rules of the wanted pieces.
+    pub(super) fn raw_grammar(
+        self,
+        is_wanted: impl Fn(Piece) -> bool,
+        control: &Control,
+    ) -> Result<GraphGrammar> {
+        let bodies = |listing: &mut Self, piece| match is_wanted(piece) {
+            true => Ok(listing.raw(piece)),
+            false => Ok(Vec::new()),
+        };
+        self.complete(bodies, control)
+    }
+
+    /// Lists fewer rules that have the same language.
+    pub(super) fn readable_grammar(self, control: &Control) -> Result<GraphGrammar> {
+        let mut surveys = FxHashMap::default();
+        let bodies = |listing: &mut Self, piece| {
+            let sample = listing.index.store.first(piece).sample;
+            let survey = match surveys.entry(sample) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert(listing.survey(sample, control)?),
+            };
+            Ok(listing.readable(piece, survey))
+        };
+        self.complete(bodies, control)
+    }
+
     /// Lists the rules of every nonterminal, and of those that they call. `bodies` gives those
     /// that one member adds.
-    pub(super) fn complete(
+    fn complete(
         mut self,
-        bodies: impl Fn(&mut Self, Piece) -> Vec<GraphBody>,
+        mut bodies: impl FnMut(&mut Self, Piece) -> Result<Vec<GraphBody>>,
         control: &Control,
     ) -> Result<GraphGrammar> {
         control.begin("listing rules", 0);
@@ -59,7 +89,7 @@ impl<'a> Listing<'a> {
             let mut distinct = IndexSet::<_, FxBuildHasher>::default();
             for member in self.family(founder).to_vec() {
                 control.reach(self.rule_count)?;
-                distinct.extend(bodies(&mut self, member));
+                distinct.extend(bodies(&mut self, member)?);
                 check_rule_count(self.rule_count + distinct.len())?;
                 if self.split_count > MOST_SPLITS {
                     return Err(too_many_splits());
@@ -78,14 +108,7 @@ impl<'a> Listing<'a> {
         pieces: &IndexSet<Piece, FxBuildHasher>,
         control: &Control,
     ) -> Result<GraphGrammar> {
-        let bodies = |listing: &mut Self, piece| {
-            if pieces.contains(&piece) {
-                listing.raw(piece)
-            } else {
-                Vec::new()
-            }
-        };
-        let mut grammar = self.complete(bodies, control)?;
+        let mut grammar = self.raw_grammar(|piece| pieces.contains(&piece), control)?;
         grammar.rules.prune();
         Ok(grammar)
     }
@@ -145,40 +168,84 @@ impl<'a> Listing<'a> {
     }
 
     /// A body for each split, or the piece itself if it is one edge or one vertex.
-    pub(super) fn raw(&mut self, piece: Piece) -> Vec<GraphBody> {
-        let (index, store) = (self.index, &self.index.store);
-        let first = store.first(piece);
-        let (part, dissection) = (first.part as usize, store.dissection(first.sample));
+    fn raw(&mut self, piece: Piece) -> Vec<GraphBody> {
+        let first = self.index.store.first(piece);
+        let (part, dissection) = (
+            first.part as usize,
+            self.index.store.dissection(first.sample),
+        );
         if dissection.parts[part].size <= 1 {
-            return vec![index.body(piece)];
+            return vec![self.index.body(piece)];
         }
-        let kind = |piece| (index.component(piece), store.look(piece));
-        let bodies = dissection.splits(part).map(|halves| {
-            let mut halves = halves.map(|half| store.least(first.sample, half, kind));
-            halves.sort_by_key(|half| kind(half.piece));
-            let (joint, ports) = dissection.joint(part, halves.map(|half| &half.ports[..]));
-            let order = order_of(&first.ports, &ports).collect_vec();
-            self.split_count += 1;
-            joint.body(
-                halves.map(|half| self.nonterminal(half.piece)),
-                &order,
-                &index.alphabet,
-            )
-        });
-        bodies.collect()
+        let splits = dissection.splits(part);
+        splits
+            .map(|halves| self.split_body(first, halves))
+            .collect()
     }
 
-    /// The piece itself if nothing inside it can be replaced; else its raw rules.
-    pub(super) fn readable(&mut self, piece: Piece) -> Vec<GraphBody> {
-        let (index, first) = (self.index, self.index.store.first(piece));
-        let inside = index
-            .store
-            .dissection(first.sample)
-            .inside(first.part as usize);
-        let mut pieces = inside.map(|part| index.store.numberings(first.sample, part)[0].piece);
-        if pieces.any(|inner| index.size(inner) > 1 && self.family(inner).len() > 1) {
-            return self.raw(piece);
-        }
-        vec![index.body(piece)]
+    fn split_body(&mut self, whole: &Sighting, halves: [usize; 2]) -> GraphBody {
+        let (index, store) = (self.index, &self.index.store);
+        let kind = |piece| (index.component(piece), store.look(piece));
+        let mut halves = halves.map(|half| store.least(whole.sample, half, kind));
+        halves.sort_by_key(|half| kind(half.piece));
+        let (joint, ports) = (store.dissection(whole.sample))
+            .joint(whole.part as usize, halves.map(|half| &half.ports[..]));
+        let order = order_of(&whole.ports, &ports).collect_vec();
+        self.split_count += 1;
+        let callees = halves.map(|half| self.nonterminal(half.piece));
+        joint.body(callees, &order, &index.alphabet)
     }
+
+    /// The splits in which something can be replaced. All others just derive the piece itself.
+    fn readable(&mut self, piece: Piece, survey: &Survey) -> Vec<GraphBody> {
+        let first = self.index.store.first(piece);
+        let (part, dissection) = (
+            first.part as usize,
+            self.index.store.dissection(first.sample),
+        );
+        let has_choice = |halves: &[usize; 2]| halves.iter().any(|&half| survey.varies[half]);
+        let mut bodies = Vec::new();
+        if survey.has_choice[part] {
+            let splits = dissection.splits(part).filter(has_choice).collect_vec();
+            bodies.extend(splits.iter().map(|&halves| self.split_body(first, halves)));
+            if splits
+                .iter()
+                .any(|&[a, b]| survey.comes_apart[a] && survey.comes_apart[b])
+            {
+                return bodies;
+            }
+        }
+        bodies.extend(survey.comes_apart[part].then(|| self.index.body(piece)));
+        bodies
+    }
+
+    fn survey(&mut self, sample: u32, control: &Control) -> Result<Survey> {
+        let (index, dissection) = (self.index, self.index.store.dissection(sample));
+        let none = || FixedBitSet::with_capacity(dissection.parts.len());
+        let (mut varies, mut has_choice, mut comes_apart) = (none(), none(), none());
+        for part in dissection.bottom_up() {
+            control.check()?;
+            let piece = index.store.numberings(sample, part)[0].piece;
+            has_choice.set(part, !dissection.inside(part, &varies).is_clear());
+            let is_shared = index.size(piece) > 1 && self.family(piece).len() > 1;
+            varies.set(part, is_shared || has_choice[part]);
+            let splits = dissection.splits_among(part, &comes_apart).next().is_some();
+            comes_apart.set(part, splits || dissection.parts[part].size <= 1);
+        }
+        Ok(Survey {
+            varies,
+            has_choice,
+            comes_apart,
+        })
+    }
+}
+
+/// Three sets of a sample's parts.
+struct Survey {
+    /// Its nonterminal may derive another piece.
+    varies: FixedBitSet,
+    /// A smaller part inside it varies.
+    has_choice: FixedBitSet,
+    /// Splits within the rank lead from it to single atoms. No other is derived by its own rules.
+    comes_apart: FixedBitSet,
 }

@@ -3,6 +3,7 @@
 mod dissection;
 mod listing;
 mod look;
+mod novelty;
 mod recogniser;
 mod store;
 #[cfg(test)]
@@ -20,7 +21,7 @@ use store::Store;
 
 use super::{Alphabet, Bounds, Cut, Fragment, Graph, GraphBody, GraphGrammar, MOST_ATOMS, text};
 use crate::grammar::{Form, Occurrence, SubstitutionGraph};
-use crate::model::{Components, Control, Merge, Piece, Result};
+use crate::model::{Components, Control, Error, Merge, Piece, Result};
 
 /// The first whole sample. All the others share its empty context.
 const START: Piece = Piece(0);
@@ -32,8 +33,12 @@ const FEW_PIECES: usize = 2_000;
 pub struct FragmentIndex {
     samples: Arc<[Graph]>,
     bounds: Bounds,
+    /// For each sample, the first by which all its stars have been seen.
+    stars_seen_by: Vec<usize>,
     /// Known once the samples have been admitted.
     rank: Option<usize>,
+    /// The first sample that needs that rank, if it is above the usual one and was not set.
+    densest: Option<usize>,
     alphabet: Alphabet,
     /// May run ahead of `read`, after a step back.
     store: Store,
@@ -47,9 +52,11 @@ impl FragmentIndex {
     /// all of them come apart.
     pub fn new(samples: Arc<[Graph]>, rank: Option<usize>) -> Self {
         Self {
+            stars_seen_by: novelty::stars_seen_by(&samples),
             samples,
             bounds: Bounds { rank, degree: None },
             rank: None,
+            densest: None,
             alphabet: Alphabet::default(),
             store: Store::default(),
             read: 0,
@@ -66,23 +73,48 @@ impl FragmentIndex {
         if let Some(rank) = self.rank {
             return Ok(rank);
         }
-        let mut rank = 0;
+        let (mut rank, directed) = (0, self.is_directed());
         for (index, sample) in self.samples.iter().enumerate() {
             let graph = Fragment::from_graph(sample, &mut self.alphabet);
-            rank = rank.max(
-                self.bounds
-                    .admit(index, &graph, self.is_directed(), control)?,
-            );
+            let needed = self.bounds.admit(index, &graph, directed, control)?;
+            if needed > rank.max(2) && self.bounds.rank.is_none() {
+                self.densest = Some(index);
+            }
+            rank = rank.max(needed);
         }
         Ok(*self.rank.insert(rank))
     }
 
-    fn read_next(&mut self, control: &Control) -> Result<()> {
-        control.check()?;
-        if self.store.sample_count() == self.read {
+    /// Lays a limit that a sample passed at its door, or at that of the one that raised the rank.
+    fn blame(&self, index: usize, error: Error) -> Error {
+        let Error::Limit(cause) = error else {
+            return error;
+        };
+        let (index, cause) = match self.densest.zip(self.rank) {
+            Some((densest, rank)) if densest != index => (
+                densest,
+                format!("this graph needs rank {rank}, and {cause}"),
+            ),
+            _ => (index, cause),
+        };
+        Error::Sample { index, cause }
+    }
+
+    fn plan(&mut self, read: usize, control: &Control) -> Result<()> {
+        for index in self.store.planned_count()..read {
+            control.check()?;
             let rank = self.rank(control)?;
-            let graph = Fragment::from_graph(&self.samples[self.read], &mut self.alphabet);
-            self.store.add(graph, rank, control)?;
+            let graph = Fragment::from_graph(&self.samples[index], &mut self.alphabet);
+            let planned = self.store.plan(graph, rank, control);
+            planned.map_err(|error| self.blame(index, error))?;
+        }
+        Ok(())
+    }
+
+    fn read_next(&mut self, control: &Control) -> Result<()> {
+        control.reach(self.read)?;
+        if self.store.sample_count() == self.read {
+            self.store.add_planned(control)?;
         }
         let store = &self.store;
         for at in store.sighting_count(self.read)..store.sighting_count(self.read + 1) {
@@ -153,7 +185,9 @@ impl SubstitutionGraph<GraphGrammar> for FragmentIndex {
     fn seek(&mut self, read: usize, control: &Control) -> Result<()> {
         self.components.roll_back(read);
         self.read = self.read.min(read);
-        while self.read < read.min(self.samples.len()) {
+        let read = read.min(self.samples.len());
+        self.plan(read, control)?;
+        while self.read < read {
             self.read_next(control)?;
         }
         Ok(())
@@ -238,19 +272,22 @@ impl SubstitutionGraph<GraphGrammar> for FragmentIndex {
     }
 
     fn derives(&mut self, index: usize, control: &Control) -> Result<bool> {
-        if index < self.read {
-            return Ok(true);
+        if index < self.read || self.stars_seen_by[index] >= self.read {
+            return Ok(index < self.read);
         }
-        Ok(self
-            .recognise(&self.samples.clone()[index], control)?
-            .derived)
+        let recognition = self.recognise(&self.samples.clone()[index], control);
+        Ok(recognition.map_err(|e| self.blame(index, e))?.derived)
+    }
+
+    fn last_novelty(&self) -> Option<usize> {
+        self.stars_seen_by.iter().copied().max()
     }
 
     fn grammar(&mut self, form: Form, control: &Control) -> Result<GraphGrammar> {
         match form {
-            Form::Raw => Listing::new(self, self.pieces()).complete(Listing::raw, control),
+            Form::Raw => Listing::new(self, self.pieces()).raw_grammar(|_| true, control),
             Form::Readable => Listing::new(self, self.start())
-                .complete(Listing::readable, control)?
+                .readable_grammar(control)?
                 .simplified(control),
         }
     }

@@ -3,6 +3,7 @@
 //! Each split of each piece is filed under the nonterminals of its two halves. The cuts of the graph
 //! are then visited smallest first, as in the CYK algorithm for strings.
 
+use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -54,9 +55,12 @@ pub(super) struct Recogniser {
     /// By piece, the tag that its splits were filed under, and the splits that it is a half of.
     uses: Vec<(Tag, Vec<u32>)>,
     merges_seen: usize,
-    /// One whole from each nonterminal that two others make.
-    wholes: FxHashMap<([Tag; 2], u32), SmallVec<[Piece; 2]>>,
+    /// By the larger half and the joint, because few pieces hold a large one.
+    wholes: FxHashMap<(Tag, u32), Wholes>,
 }
+
+/// Smaller halves in order, each with one whole from each nonterminal that it helps to make.
+type Wholes = SmallVec<[(Tag, Piece); 1]>;
 
 /// A nonterminal that derives a part, with the part's ports in this order.
 type Reading = (Ports, Tag);
@@ -118,10 +122,12 @@ impl Recogniser {
     }
 
     fn file(&mut self, split: Split, pieces: Pieces) {
-        let key = (split.halves.map(|half| pieces.tag(half)), split.joint);
-        let (wholes, new) = (self.wholes.entry(key).or_default(), pieces.tag(split.whole));
-        if wholes.iter().all(|&whole| pieces.tag(whole) != new) {
-            wholes.push(split.whole);
+        let [smaller, larger] = split.halves.map(|half| pieces.tag(half));
+        let wholes = self.wholes.entry((larger, split.joint)).or_default();
+        let mut alike = with_tag(wholes, |entry| entry.0, smaller).iter();
+        if alike.all(|&(_, whole)| pieces.tag(whole) != pieces.tag(split.whole)) {
+            let at = wholes.partition_point(|entry| entry.0 <= smaller);
+            wholes.insert(at, (smaller, split.whole));
         }
     }
 
@@ -163,16 +169,16 @@ impl Recogniser {
             recognition: Recognition::default(),
             tries: 0,
         };
-        let mut derived = Vec::new();
-        for part in (1..graph.parts.len()).chain([0]) {
+        let mut derived = FixedBitSet::with_capacity(graph.parts.len());
+        for part in graph.bottom_up() {
             chart.read_atom(part);
-            for [first, second] in graph.splits_among(part, derived.iter().copied()) {
+            for [first, second] in graph.splits_among(part, &derived) {
                 chart.read_split(part, [first, second], control)?;
                 chart.read_split(part, [second, first], control)?;
             }
             control.check()?;
             chart.readings[part] = chart.found.drain().sorted_unstable().collect();
-            derived.extend((!chart.readings[part].is_empty()).then_some(part));
+            derived.set(part, !chart.readings[part].is_empty());
         }
         let derived = chart.readings[0].contains(&(Ports::new(), pieces.tag(Piece(0))));
         Ok(Recognition {
@@ -180,6 +186,12 @@ impl Recogniser {
             ..chart.recognition
         })
     }
+}
+
+/// The run of sorted entries that have this tag.
+fn with_tag<T>(entries: &[T], tag_of: impl Fn(&T) -> Tag, tag: Tag) -> &[T] {
+    let rest = &entries[entries.partition_point(|entry| tag_of(entry) < tag)..];
+    &rest[..rest.iter().take_while(|entry| tag_of(entry) == tag).count()]
 }
 
 pub(super) fn too_many_splits() -> Error {
@@ -223,18 +235,11 @@ impl Chart<'_> {
             let Some(joint) = self.recogniser.joints.get_index_of(&joint) else {
                 continue;
             };
-            for (left, right) in lefts.iter().cartesian_product(rights) {
-                let wholes = self
-                    .recogniser
-                    .wholes
-                    .get(&([left.1, right.1], joint as u32));
-                wholes
-                    .into_iter()
-                    .flatten()
-                    .for_each(|&whole| self.note(whole, &ports));
-                control.check()?;
+            for right in rights {
+                let wholes = self.recogniser.wholes.get(&(right.1, joint as u32));
+                self.note_common(lefts, wholes.map_or(&[], |wholes| wholes), &ports);
             }
-            self.tries += lefts.len() * rights.len();
+            control.check()?;
             if self.tries > MOST_TRIES {
                 return Err(Error::Limit(format!(
                     "parsing a sample of {} edges passed the limit of {MOST_TRIES} steps: \
@@ -245,6 +250,24 @@ impl Chart<'_> {
         }
         self.readings = readings;
         Ok(())
+    }
+
+    /// Notes the wholes whose smaller half is one of these, going through the shorter list.
+    fn note_common(&mut self, halves: &[Reading], wholes: &[(Tag, Piece)], ports: &Ports) {
+        self.tries += wholes.len().clamp(1, halves.len());
+        if wholes.len() <= halves.len() {
+            for &(tag, whole) in wholes {
+                if !with_tag(halves, |half| half.1, tag).is_empty() {
+                    self.note(whole, ports);
+                }
+            }
+        } else {
+            for half in halves {
+                for &(_, whole) in with_tag(wholes, |entry| entry.0, half.1) {
+                    self.note(whole, ports);
+                }
+            }
+        }
     }
 
     /// The piece's nonterminal derives the current part with these ports; so do those of

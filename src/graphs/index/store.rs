@@ -1,14 +1,16 @@
 //! The distinct pieces and contexts of the samples, and where each occurs. Nothing is ever removed.
 
+use std::collections::VecDeque;
+
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 
-use super::dissection::Dissection;
+use super::dissection::{Dissection, Part};
 use super::look::{Look, LookId};
 use crate::graphs::joint::Ports;
-use crate::graphs::{Fragment, FragmentKey};
+use crate::graphs::{Cut, Fragment, FragmentKey};
 use crate::model::{Control, Error, Piece, Result};
 
 const MOST_MEGABYTES: usize = 1_000;
@@ -41,6 +43,7 @@ struct Entry {
 #[derive(Debug, Default)]
 pub(super) struct Store {
     entries: Vec<Entry>,
+    planned: VecDeque<Dissection>,
     wholes: FxHashSet<FragmentKey>,
     pieces: Fragments,
     contexts: Fragments,
@@ -56,14 +59,38 @@ impl Store {
         self.entries.len()
     }
 
-    /// Adds the next sample, or on failure nothing.
-    pub(super) fn add(&mut self, graph: Fragment, rank: usize, control: &Control) -> Result<()> {
+    /// The number of samples that are in, or planned.
+    pub(super) fn planned_count(&self) -> usize {
+        self.entries.len() + self.planned.len()
+    }
+
+    /// Cuts the next sample, and fails if there would be no room for its fragments. That is quick
+    /// beside [adding](Self::add_planned) them, so too many samples are refused before the work.
+    pub(super) fn plan(&mut self, graph: Fragment, rank: usize, control: &Control) -> Result<()> {
+        let each = BYTES_PER_SIGHTING + graph.labels.len() + 3 * graph.links.len();
         let whole = graph.key();
         let dissection = match self.wholes.contains(&whole) {
             true => Dissection::default(),
             false => Dissection::new(graph, rank, control)?,
         };
-        let keyed = self.keyed_parts(&dissection, rank, control)?;
+        let numberings = |part: &Part| Cut::numbering_count(part.ports.len());
+        let bytes = self.bytes + each * dissection.parts.iter().map(numberings).sum::<usize>();
+        if bytes > MOST_MEGABYTES << 20 {
+            return Err(Error::Limit(format!(
+                "the fragments of {} samples at rank {rank} pass the limit of {MOST_MEGABYTES} MB: \
+                 lower --rank, or use fewer or smaller samples",
+                self.planned_count() + 1
+            )));
+        }
+        self.bytes = bytes;
+        self.wholes.insert(whole);
+        self.planned.push_back(dissection);
+        Ok(())
+    }
+
+    /// Adds the first sample that is planned, or on failure nothing.
+    pub(super) fn add_planned(&mut self, control: &Control) -> Result<()> {
+        let keyed = keyed_parts(&self.planned[0], control)?;
         let (sample, mut starts) = (self.entries.len() as u32, vec![self.sightings.len() as u32]);
         for (part, numberings) in (0..).zip(keyed) {
             for (ports, [piece, context]) in numberings {
@@ -86,50 +113,12 @@ impl Store {
             let (look, _) = self.looks.insert_full(Look::of(&piece.fragment()));
             self.look_of.push(LookId(look as u32));
         }
-        self.wholes.insert(whole);
         self.entries.push(Entry {
-            dissection,
+            dissection: self.planned.pop_front().unwrap_or_default(),
             starts,
             pieces: self.pieces.len(),
         });
         Ok(())
-    }
-
-    /// By part and numbering, the keys of the piece and the context.
-    fn keyed_parts(
-        &mut self,
-        dissection: &Dissection,
-        rank: usize,
-        control: &Control,
-    ) -> Result<Vec<Vec<Keyed>>> {
-        let (graph, mut bytes) = (&dissection.graph, self.bytes);
-        let mut keyed = Vec::new();
-        for (at, part) in dissection.parts.iter().enumerate() {
-            control.check()?;
-            let numberings = part
-                .ports
-                .iter()
-                .copied()
-                .permutations(part.ports.len())
-                .map(|ports| {
-                    let cut = dissection.cut(at, &ports);
-                    bytes += BYTES_PER_SIGHTING + graph.labels.len() + 3 * graph.links.len();
-                    (
-                        ports.into(),
-                        [graph.piece(&cut).key(), graph.context(&cut).key()],
-                    )
-                });
-            keyed.push(numberings.collect());
-            if bytes > MOST_MEGABYTES << 20 {
-                return Err(Error::Limit(format!(
-                    "the fragments of {} samples at rank {rank} pass the limit of {MOST_MEGABYTES} MB: \
-                     lower --rank, or use fewer or smaller samples",
-                    self.entries.len() + 1
-                )));
-            }
-        }
-        self.bytes = bytes;
-        Ok(keyed)
     }
 
     /// The number of pieces in the first `read` samples.
@@ -201,6 +190,22 @@ impl Store {
 }
 
 type Keyed = (Ports, [FragmentKey; 2]);
+
+/// By part and numbering, the keys of the piece and the context.
+fn keyed_parts(dissection: &Dissection, control: &Control) -> Result<Vec<Vec<Keyed>>> {
+    let graph = &dissection.graph;
+    let parts = dissection.parts.iter().enumerate().map(|(at, part)| {
+        control.check()?;
+        let numberings = part.ports.iter().copied().permutations(part.ports.len());
+        let keyed = numberings.map(|ports| {
+            let cut = dissection.cut(at, &ports);
+            let keys = [graph.piece(&cut).key(), graph.context(&cut).key()];
+            (ports.into(), keys)
+        });
+        Ok(keyed.collect())
+    });
+    parts.collect()
+}
 
 fn enter(fragments: &mut Fragments, key: FragmentKey, sighting: u32) -> u32 {
     let entry = fragments.entry(key);

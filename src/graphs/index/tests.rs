@@ -162,5 +162,43 @@ fn names_texts_and_marks_lead_back_to_their_pieces() {
 fn too_many_cuts_say_what_to_lower() {
     let matching = plain((0..30).map(|at| (2 * at, 2 * at + 1))).to_graph(&alphabet());
     let outcome = FragmentIndex::new([matching].into(), None).seek(1, &Control::default());
-    assert!(matches!(outcome, Err(Error::Limit(message)) if message.contains("fewer components")));
+    assert!(
+        matches!(outcome, Err(Error::Sample { index: 0, cause }) if cause.contains("fewer components"))
+    );
+}
+
+#[test]
+fn too_many_fragments_are_refused_before_any_is_read_and_name_the_sample_that_raised_the_rank() {
+    let cycle = |size| plain((0..size).map(|at| (at, (at + 1) % size)));
+    let clique = plain((0..5).tuple_combinations());
+    let samples = (20..30).map(cycle).chain([clique]);
+    let mut index = FragmentIndex::new(samples.map(|g| g.to_graph(&alphabet())).collect(), None);
+    let outcome = index.seek(11, &Control::default());
+    assert!(
+        matches!(outcome, Err(Error::Sample { index: 10, cause }) if cause.contains("1000 MB"))
+    );
+    assert_eq!(index.piece_count(), 0);
+}
+
+#[test]
+fn a_piece_that_does_not_come_apart_is_in_neither_form() {
+    // Cut at 0 and 3, the diamond needs rank 3. Its context, two tails, can be replaced as a whole.
+    let diamond = [(0, 1), (0, 2), (1, 2), (1, 3), (2, 3)];
+    let square = [(0, 1), (0, 2), (1, 3), (2, 3)];
+    let (tails, bridge) = ([(0, 4), (3, 5)], [(0, 4), (4, 3)]);
+    let graph = |parts: [&[_]; 2]| plain(parts.concat()).to_graph(&alphabet());
+    let samples = [
+        [&diamond[..], &tails],
+        [&square, &tails],
+        [&square, &bridge],
+    ];
+    let (mut index, control) = (
+        FragmentIndex::new(samples.map(graph).into(), None),
+        Control::default(),
+    );
+    index.seek(3, &control).unwrap();
+    for form in [Form::Raw, Form::Readable] {
+        let grammar = index.grammar(form, &control).unwrap();
+        assert!(!accepts(&grammar, &graph([&diamond, &bridge])), "{form:?}");
+    }
 }

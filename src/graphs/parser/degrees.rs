@@ -10,6 +10,7 @@ use itertools::Itertools;
 
 use super::plan::{Move, Operand, Plan};
 use crate::graphs::LabelId;
+use crate::model::{Control, Result};
 
 /// A set of numbers of edges. The last bit stands for all larger numbers too.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -69,8 +70,8 @@ pub(super) struct Degrees {
 }
 
 impl Degrees {
-    pub(super) fn new(plan: &Plan) -> Self {
-        let inside = inside(plan);
+    pub(super) fn new(plan: &Plan, control: &Control) -> Result<Self> {
+        let inside = inside(plan, control)?;
         let mut producers = vec![Vec::new(); plan.widths.len()];
         for step in &plan.moves {
             step.results
@@ -88,6 +89,7 @@ impl Degrees {
         while let Some(state) = pending.pop() {
             let kept = degrees.outside[state.index()].clone().unwrap_or_default();
             for step in &producers[state.index()] {
+                control.check()?;
                 let (left, right) = sides(step, &inside);
                 degrees.finish(step, &left, &right);
                 let mut later = vec![Counts::ZERO; step.registers];
@@ -110,7 +112,7 @@ impl Degrees {
                 }
             }
         }
-        degrees
+        Ok(degrees)
     }
 
     fn finish(&mut self, step: &Move, left: &[Counts], right: &[Counts]) {
@@ -138,7 +140,7 @@ fn widen(sets: &mut Option<Vec<Counts>>, more: impl Iterator<Item = Counts>) -> 
 }
 
 /// By state and open vertex, the edges that an item can have.
-fn inside(plan: &Plan) -> Vec<Vec<Counts>> {
+fn inside(plan: &Plan, control: &Control) -> Result<Vec<Vec<Counts>>> {
     let mut inside = plan
         .widths
         .iter()
@@ -153,6 +155,7 @@ fn inside(plan: &Plan) -> Vec<Vec<Counts>> {
     }
     let mut pending = plan.moves.iter().rev().collect_vec();
     while let Some(step) = pending.pop() {
+        control.check()?;
         let (left, right) = sides(step, &inside);
         for (state, _) in &step.results {
             let kept = inside[state.index()].iter_mut().zip(&step.keeps);
@@ -163,7 +166,7 @@ fn inside(plan: &Plan) -> Vec<Vec<Counts>> {
             }
         }
     }
-    inside
+    Ok(inside)
 }
 
 /// By register, the edges that come from a move's left item, and from its operand.

@@ -26,6 +26,7 @@ use super::adjacency::Adjacency;
 use super::graph::component_count;
 use super::{Fragment, Graph, GraphGrammar, LabelId, quoted};
 use crate::grammar::{Analysis, Parser};
+use crate::model::wording::count;
 use crate::model::{Control, Error, Result};
 
 /// How long to go on after the first derivation, to count the others.
@@ -57,9 +58,13 @@ impl Input<'_> {
 }
 
 impl GraphParser {
-    pub(super) fn new(grammar: &GraphGrammar) -> Self {
+    pub(super) fn new(grammar: &GraphGrammar, control: &Control) -> Result<Self> {
         let rules = &grammar.rules;
-        let tables = Plan::new(grammar).map(Tables::new);
+        let tables = match Plan::new(grammar, control) {
+            Ok(plan) => Ok(Tables::new(plan, control)?),
+            Err(Error::Limit(limit)) => Err(limit),
+            Err(error) => return Err(error),
+        };
         let moves = tables
             .iter()
             .flatten()
@@ -68,7 +73,7 @@ impl GraphParser {
             Operand::Edge(link) => Some(link.label),
             _ => None,
         });
-        Self {
+        Ok(Self {
             directed: grammar.directed,
             connected: rules.iter().all(|(_, body)| body.is_connected()),
             names: rules
@@ -77,7 +82,7 @@ impl GraphParser {
                 .collect(),
             edge_labels: edge_labels.collect(),
             tables,
-        }
+        })
     }
 
     /// The graph made ready, or what rules it out at a glance.
@@ -181,14 +186,12 @@ fn odd_vertex(sample: &Graph, input: &Input) -> Option<String> {
             match input.tables.degrees.finished.get(label) {
                 None => Some(format!("no rule makes {}, as vertex {vertex} is", kind())),
                 Some(counts) if counts.contains(degree) => None,
-                Some(counts) => {
-                    let edges = if degree == 1 { "edge" } else { "edges" };
-                    Some(format!(
-                        "vertex {vertex} has {degree} {edges}, and the grammar gives {} {}",
-                        kind(),
-                        counts.text()
-                    ))
-                }
+                Some(counts) => Some(format!(
+                    "vertex {vertex} has {}, and the grammar gives {} {}",
+                    count(degree, "edge"),
+                    kind(),
+                    counts.text()
+                )),
             }
         })
 }

@@ -13,6 +13,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::grammar::{Nonterminal, Step};
 use crate::graphs::{Alphabet, Call, Fragment, GraphBody, GraphGrammar, LabelId, Link};
+use crate::model::{Control, Error, Result};
 
 /// The most ports that a nonterminal may have.
 pub const MOST_PORTS: usize = 16;
@@ -76,12 +77,12 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    /// Fails with the message of a limit.
-    pub(super) fn new(grammar: &GraphGrammar) -> Result<Self, String> {
+    pub(super) fn new(grammar: &GraphGrammar, control: &Control) -> Result<Self> {
         let rules = &grammar.rules;
         let mut bodies: IndexMap<&GraphBody, Vec<Step>, FxBuildHasher> = IndexMap::default();
         for head in rules.nonterminals() {
             for (alternative, body) in rules.bodies(head).iter().enumerate() {
+                control.check()?;
                 bodies
                     .entry(body)
                     .or_default()
@@ -89,18 +90,20 @@ impl Plan {
             }
         }
         if bodies.keys().any(|body| body.rank > MOST_PORTS) {
-            return Err(format!(
+            return Err(Error::Limit(format!(
                 "a nonterminal has more than {MOST_PORTS} ports, which is the limit"
-            ));
+            )));
         }
         let mut plan = Self {
             widths: vec![0],
             states: vec![Vec::new(); rules.nonterminals().len()],
             ..Self::default()
         };
-        plan.add_nonterminal_states(&bodies);
+        plan.add_nonterminal_states(&bodies, control)?;
         for (body, steps) in &bodies {
-            Chain::new(body, steps, grammar.directed, &mut plan).lay()?;
+            control.check()?;
+            let chain = Chain::new(body, steps, grammar.directed, &mut plan);
+            chain.lay().map_err(Error::Limit)?;
         }
         Ok(plan)
     }
@@ -120,7 +123,11 @@ impl Plan {
         states.find(|state| state.0 == touched).map(|state| state.1)
     }
 
-    fn add_nonterminal_states(&mut self, bodies: &IndexMap<&GraphBody, Vec<Step>, FxBuildHasher>) {
+    fn add_nonterminal_states(
+        &mut self,
+        bodies: &IndexMap<&GraphBody, Vec<Step>, FxBuildHasher>,
+        control: &Control,
+    ) -> Result<()> {
         let mut callers = vec![Vec::new(); self.states.len()];
         for (at, body) in bodies.keys().enumerate() {
             body.calls
@@ -129,6 +136,7 @@ impl Plan {
         }
         let mut pending = Vec::from_iter(0..bodies.len());
         while let Some((body, steps)) = pending.pop().and_then(|at| bodies.get_index(at)) {
+            control.check()?;
             for (touched, step) in self.touched_sets(body).into_iter().cartesian_product(steps) {
                 if self.state(step.head, touched).is_none() {
                     let state = self.add_state(touched.count_ones() as usize);
@@ -137,6 +145,7 @@ impl Plan {
                 }
             }
         }
+        Ok(())
     }
 
     fn touched_sets(&self, body: &GraphBody) -> Vec<Touched> {

@@ -8,6 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHasher};
 use super::chart::Item;
 use super::degrees::{Counts, Degrees};
 use super::plan::{Operand, Plan, State};
+use crate::model::{Control, Result};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum Side {
@@ -41,8 +42,8 @@ pub(super) struct Tables {
 
 impl Tables {
     /// `None` if the language is empty.
-    pub(super) fn new(mut plan: Plan) -> Option<Self> {
-        let degrees = Degrees::new(&plan);
+    pub(super) fn new(mut plan: Plan, control: &Control) -> Result<Option<Self>> {
+        let degrees = Degrees::new(&plan, control)?;
         plan.moves.retain_mut(|step| {
             step.results
                 .retain(|result| degrees.outside[result.0.index()].is_some());
@@ -51,6 +52,7 @@ impl Tables {
         let mut uses = vec![Vec::new(); plan.widths.len()];
         let mut shelves = IndexSet::default();
         for (by, step) in plan.moves.iter().enumerate() {
+            control.check()?;
             let mut usage = Use {
                 by,
                 ..Use::default()
@@ -82,14 +84,14 @@ impl Tables {
         for (shelf, (state, _)) in (0..).zip(&shelves) {
             shelves_of[state.index()].push(shelf);
         }
-        Some(Self {
-            goal: plan.goal()?,
+        Ok(plan.goal().map(|goal| Self {
+            goal,
             plan,
             degrees,
             uses,
             shelves_of,
             shelves,
-        })
+        }))
     }
 
     /// By open vertex, the edges that the rest of a derivation can add.

@@ -4,8 +4,6 @@
 mod prover;
 mod standard;
 
-use itertools::Itertools;
-
 use prover::Prover;
 use standard::standard;
 
@@ -29,10 +27,11 @@ impl GraphGrammar {
         loop {
             let before = self.rules.len();
             self.standardise(control)?;
-            self.rules.tidy();
+            self.rules.tidy(control)?;
             if self.rules.len() <= MOST_RETESTED {
                 self.drop_dispensable(control)?;
-                self.inline_single_uses();
+                while self.rules.unfold_one() {}
+                self.rules.prune();
             }
             if self.rules.len() == before || self.rules.len() > 100 * MOST_RETESTED {
                 self.standardise(control)?;
@@ -101,7 +100,7 @@ impl GraphGrammar {
         });
         control.begin("simplifying the grammar", rules.len());
         let (mut kept, mut effort) = (Vec::new(), 0);
-        let (mut prover, mut known) = (Prover::new(&kept, &ranks, self.directed), 0);
+        let (mut prover, mut known) = (Prover::new(&kept, &ranks, self.directed, control)?, 0);
         for (done, rule) in rules.into_iter().enumerate() {
             control.reach(done)?;
             effort += ranks.len() + known;
@@ -109,7 +108,10 @@ impl GraphGrammar {
                 kept.push(rule);
             }
             if effort <= MOST_EFFORT && kept.len() > known + (known + ranks.len()) / 64 {
-                (prover, known) = (Prover::new(&kept, &ranks, self.directed), kept.len());
+                (prover, known) = (
+                    Prover::new(&kept, &ranks, self.directed, control)?,
+                    kept.len(),
+                );
             }
         }
         self.put_rules(kept);
@@ -124,7 +126,7 @@ impl GraphGrammar {
         rules.sort_by_key(|(_, body)| (body.calls.len(), size(body)));
         for at in (0..rules.len()).rev() {
             let (head, body) = rules.remove(at);
-            let prover = Prover::new(&rules, &ranks, self.directed);
+            let prover = Prover::new(&rules, &ranks, self.directed, control)?;
             let mut follows = prover.derives(head, &body, control)?;
             for (nth, callee) in body.nonterminals().enumerate() {
                 let mut cases = rules.iter().filter(|rule| rule.0 == callee);
@@ -141,27 +143,6 @@ impl GraphGrammar {
         }
         self.put_rules(rules);
         Ok(())
-    }
-
-    /// Replaces the only call of a nonterminal by each of its rules.
-    fn inline_single_uses(&mut self) {
-        for callee in self.rules.nonterminals().skip(1) {
-            let uses = self.rules.nonterminals().flat_map(|head| {
-                let bodies = self.rules.bodies(head).iter().enumerate();
-                bodies.flat_map(move |(at, body)| {
-                    body.nonterminals()
-                        .positions(move |used| used == callee)
-                        .map(move |nth| (head, at, nth))
-                })
-            });
-            if let Ok((head, at, nth)) = uses.exactly_one().map_err(drop) {
-                let cases = std::mem::take(self.rules.bodies_mut(callee));
-                let bodies = self.rules.bodies_mut(head);
-                let outer = bodies.remove(at);
-                bodies.extend(cases.iter().map(|case| outer.substitute(nth, case)));
-            }
-        }
-        self.rules.prune();
     }
 }
 

@@ -13,7 +13,12 @@ pub(super) struct Prover {
 }
 
 impl Prover {
-    pub(super) fn new(known: &[Rule], ranks: &[usize], directed: bool) -> Self {
+    pub(super) fn new(
+        known: &[Rule],
+        ranks: &[usize],
+        directed: bool,
+        control: &Control,
+    ) -> Result<Self> {
         let shifted = |nonterminal: Nonterminal| Nonterminal(nonterminal.0 + 1);
         let mut rules = Rules::default();
         let start = rules.declare("");
@@ -37,10 +42,8 @@ impl Prover {
             body.renumber(shifted);
             rules.add(shifted(*head), body);
         }
-        Self {
-            parser: GraphGrammar { rules, directed }.parser(),
-            directed,
-        }
+        let parser = GraphGrammar { rules, directed }.prepare(control)?;
+        Ok(Self { parser, directed })
     }
 
     pub(super) fn derives(
@@ -89,7 +92,7 @@ fn add_star(body: &mut GraphBody, label: &str, arguments: &[usize]) {
     body.edges.extend(arguments.iter().enumerate().map(spoke));
 }
 
-pub(super) fn frozen(body: &GraphBody) -> GraphBody {
+fn frozen(body: &GraphBody) -> GraphBody {
     let mut frozen = marked(body);
     for call in std::mem::take(&mut frozen.calls) {
         add_star(

@@ -152,6 +152,7 @@ impl Table {
         rank: usize,
         control: &Control,
     ) -> Result<()> {
+        check_cuts(sample, rank, control)?;
         let empty = Fragment::ports(sample.directed, 0);
         let pointed = (0..sample.labels.len()).map(|vertex| {
             sample.context(&Cut {
@@ -177,6 +178,7 @@ impl Table {
         rank: usize,
         control: &Control,
     ) -> Result<()> {
+        check_cuts(sample, rank, control)?;
         let mut add = adder(&mut self.pieces, index, sample);
         add(sample.clone())?;
         let mut add_padded = |cut: &Cut| {
@@ -278,21 +280,28 @@ impl Entry {
     }
 }
 
+/// Counting the cuts is quick beside telling their fragments apart, so it comes first.
+fn check_cuts(sample: &Fragment, rank: usize, control: &Control) -> Result<()> {
+    let mut cuts = 0;
+    sample.for_each_cut(rank, control, |cut| {
+        cuts += Cut::numbering_count(cut.ports.len());
+        at_most(cuts, MOST_CUTS, "cuts of one sample")
+    })
+}
+
 /// Adds fragments of one sample, each once up to isomorphism.
 fn adder<'a>(
     entries: &'a mut Arc<Entries>,
     index: usize,
     sample: &'a Fragment,
 ) -> impl FnMut(Fragment) -> Result<()> {
-    let (entries, mut cuts) = (Arc::make_mut(entries), 0);
+    let entries = Arc::make_mut(entries);
     move |fragment| {
         entries.entry(fragment.key()).or_insert_with(|| Entry {
             fragment: fragment.in_reading_order(),
             sample: index,
             sample_edges: sample.links.len(),
         });
-        cuts += 1;
-        at_most(cuts, MOST_CUTS, "cuts of one sample")?;
         at_most(entries.len(), MOST_FRAGMENTS, "fragments")
     }
 }

@@ -3,7 +3,9 @@
 //! Drafts compete only within their league. So a long one that happens to derive much cannot
 //! crowd out a short one that is half right, nor a cheap one of rank 1 the first of rank 2.
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
 
 use super::draft::Draft;
 use super::store::Store;
@@ -32,20 +34,37 @@ impl League {
     }
 }
 
+/// A league's number in the [`Agenda`].
+#[derive(Clone, Copy)]
+pub struct LeagueId(usize);
+
 /// The work that each league has had lately.
 #[derive(Default)]
-pub struct Agenda(FxHashMap<League, usize>);
+pub struct Agenda(IndexMap<League, usize, FxBuildHasher>);
 
 impl Agenda {
-    /// The league with the least of this is next. Short drafts get the largest share.
-    pub fn turn(&self, league: League) -> (usize, League) {
-        let spent = self.0.get(&league).copied().unwrap_or(0);
-        let weight = league.rules.max(SHORT).pow(2) * usize::from(league.rank.max(2));
-        ((spent + VISIT) * weight, league)
+    pub fn enrol(&mut self, league: League) -> LeagueId {
+        let entry = self.0.entry(league);
+        let id = LeagueId(entry.index());
+        entry.or_default();
+        id
     }
 
-    pub fn charge(&mut self, league: League, work: usize) {
-        *self.0.entry(league).or_default() += work;
+    /// Each league's place in the queue. Short drafts get the largest share.
+    pub fn turns(&self) -> impl Fn(LeagueId) -> usize + use<> {
+        let due = self.0.iter().map(|(league, spent)| {
+            let weight = league.rules.max(SHORT).pow(2) * usize::from(league.rank.max(2));
+            ((spent + VISIT) * weight, league)
+        });
+        let mut turns = vec![0; self.0.len()];
+        for (turn, (_, id)) in due.zip(0..).sorted_unstable().enumerate() {
+            turns[id] = turn;
+        }
+        move |league| turns[league.0]
+    }
+
+    pub fn charge(&mut self, league: LeagueId, work: usize) {
+        self.0[league.0] += work;
     }
 
     /// After an answer, old work counts for less.

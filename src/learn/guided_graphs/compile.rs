@@ -22,7 +22,6 @@ const MAX_RULES: usize = 20_000;
 pub const MAX_TRIES: usize = 400_000;
 
 /// A draft that needs no habits.
-#[derive(Clone)]
 pub struct Compiled {
     pub draft: Draft,
     /// For each rule, the labels of its new vertices.

@@ -2,7 +2,6 @@
 
 use fastrand::Rng;
 use itertools::Itertools;
-use smallvec::smallvec;
 
 use super::draft::Name;
 use super::shape::{Item, Kind, Shape, Table, Vertex, mix};
@@ -159,11 +158,12 @@ pub fn cuts(store: &mut Store, shape: &Shape, rank: usize) -> Vec<Cut> {
 
 /// The bridges at `ports` that hold no other port of the shape.
 fn loose_bridges(shape: &Shape, ports: &[Vertex], incident: &[u128]) -> Table<u128> {
-    let (groups, count) = shape.bridges(|vertex| ports.contains(&vertex), |_| true);
-    let mut bridges: Table<u128> = smallvec![0; count];
-    for (at, group) in groups.into_iter().flatten().enumerate() {
-        bridges[group as usize] |= 1 << at;
-    }
+    let mut bridges = Table::new();
+    let add = |at: usize, group: usize| match bridges.get_mut(group) {
+        Some(bridge) => *bridge |= 1 << at,
+        None => bridges.push(1_u128 << at),
+    };
+    shape.bridges(|vertex| ports.contains(&vertex), |_| true, add);
     let others = shape.ports().iter().filter(|port| !ports.contains(port));
     let pinned = others.fold(0, |all, &port| all | incident[port as usize]);
     bridges.retain(|bridge| *bridge & pinned == 0);

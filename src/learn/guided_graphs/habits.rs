@@ -297,7 +297,7 @@ fn is_simple(shape: &Shape) -> bool {
 
 /// Which vertices are joined by paths, and whether no edge closes a cycle.
 fn linked(shape: &Shape) -> (Links, bool) {
-    let mut links = Links::new(shape.order);
+    let mut links = Links::new();
     let closing = pairs(shape)
         .filter(|&(low, high)| !links.join(low, high))
         .count();

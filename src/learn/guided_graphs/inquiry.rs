@@ -15,6 +15,8 @@ use super::spelling::Spelling;
 use super::store::{Id, Store};
 use crate::model::{Control, Result};
 
+/// The work of one search between two questions.
+pub const STEP: usize = 4_000_000;
 /// The search starts with this many of the smallest members and non-members, and takes in others
 /// when its best draft is wrong about them.
 const FIRST_LOT: usize = 12;
@@ -162,7 +164,7 @@ impl Inquiry {
             {
                 retries += 1;
                 self.search.hold_to(&self.store, graph, true);
-                self.search_for(work / 4, control)?;
+                self.search_for(STEP.min(work / 4), control)?;
                 continue;
             }
             self.best = draft.with(

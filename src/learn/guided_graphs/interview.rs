@@ -3,18 +3,16 @@
 use std::cmp::Reverse;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
+use super::catalogue::{Catalogue, REACH};
 use super::dispute::most_disputed;
 use super::draft::{Cost, Draft};
 use super::gaps::{Gap, gaps};
-use super::generate::Generator;
 use super::habits::NewStar;
 use super::inquiry::{Inquiry, LARGE};
 use super::likeness::{Likeness, Oddity};
 use super::parse::{PATIENCE, Parser};
 use super::probe::{Probe, Purpose};
-use super::shape::Shape;
 use super::store::Id;
 use super::wider::Suspects;
 use crate::model::{Control, Result};
@@ -27,8 +25,6 @@ const POOR: Cost = 80;
 /// How many graphs of each size are made from the best draft, and from a rival.
 const WIDTH: usize = 16;
 const RIVAL_WIDTH: usize = 5;
-/// Questions have up to this many items more than the samples.
-const REACH: usize = 4;
 
 /// The interview ends after this many questions, or this many answers against the grammar.
 const MAX_QUESTIONS: usize = 120;
@@ -44,11 +40,8 @@ struct Asked {
 
 pub struct Interview {
     max_degree: usize,
-    /// The size of the largest sample.
-    scale: usize,
     asked: Vec<Asked>,
-    /// What each draft makes. This is forgotten when the habits change.
-    made: FxHashMap<(Draft, usize), Vec<Id>>,
+    catalogue: Catalogue,
     /// The gaps of one draft.
     gaps: Vec<Gap>,
     gaps_of: Option<Draft>,
@@ -57,15 +50,10 @@ pub struct Interview {
 
 impl Interview {
     pub fn new(inquiry: &Inquiry, max_degree: usize) -> Self {
-        let sizes = inquiry
-            .members
-            .iter()
-            .map(|&member| inquiry.store[member].size());
         Self {
             max_degree,
-            scale: sizes.max().unwrap_or(0),
             asked: Vec::new(),
-            made: FxHashMap::default(),
+            catalogue: Catalogue::new(inquiry),
             gaps: Vec::new(),
             gaps_of: None,
             suspects: None,
@@ -89,7 +77,7 @@ impl Interview {
             surprise,
         });
         if answer == Some(true) && !inquiry.habits.allow(&inquiry.store[probe.graph]) {
-            self.made.clear();
+            self.catalogue.forget();
         }
         if surprise {
             self.gaps_of = None;
@@ -170,44 +158,9 @@ impl Interview {
             .count()
     }
 
-    fn generate(
-        &self,
-        inquiry: &mut Inquiry,
-        draft: &Draft,
-        width: usize,
-        degree: Option<usize>,
-    ) -> Vec<Id> {
-        let habits = &inquiry.habits;
-        let keep = |shape: &Shape| {
-            degree.map_or_else(
-                || habits.allow(shape),
-                |degree| habits.nearly_allow(shape, degree),
-            )
-        };
-        let mut generator = Generator::new(draft, width, &keep);
-        let mut made = Vec::new();
-        // A language with few graphs is followed further, to have some that are not samples.
-        while generator.size() < self.scale.min(LARGE - REACH) + REACH
-            || made.len() < 8 && generator.size() < 2 * self.scale.min(LARGE) + REACH
-        {
-            made.extend(generator.grow(&mut inquiry.store));
-        }
-        made
-    }
-
-    /// The graphs of a draft, smallest first.
-    fn made(&mut self, inquiry: &mut Inquiry, draft: &Draft, width: usize) -> Vec<Id> {
-        let key = (draft.clone(), width);
-        if !self.made.contains_key(&key) {
-            let made = self.generate(inquiry, draft, width, None);
-            self.made.insert(key.clone(), made);
-        }
-        self.made[&key].clone()
-    }
-
     /// Those that are yet to be asked about.
     fn open_graphs(&mut self, inquiry: &mut Inquiry, draft: &Draft, width: usize) -> Vec<Id> {
-        let mut graphs = self.made(inquiry, draft, width);
+        let mut graphs = self.catalogue.made(inquiry, draft, width);
         graphs.retain(|&graph| self.is_open(inquiry, graph));
         graphs
     }
@@ -254,7 +207,7 @@ impl Interview {
             return None;
         }
         let width = WIDTH.max(4 * inquiry.habits.variety().min(12));
-        let graphs = self.generate(inquiry, &best, width, Some(degree));
+        let graphs = self.catalogue.generate(inquiry, &best, width, Some(degree));
         let new_star = |graph: Id| inquiry.habits.new_star(&inquiry.store[graph]);
         let refused = refused
             .iter()
@@ -303,7 +256,7 @@ impl Interview {
         // Refusals from before the last surprise say less about the present draft.
         let lately = tried.rev().take_while(|asked| !asked.surprise).count();
         let refused = self.in_streak(Purpose::Gap(oddity)).max(lately / 2);
-        let expected = self.made(inquiry, &inquiry.best.clone(), WIDTH);
+        let expected = self.catalogue.made(inquiry, &inquiry.best.clone(), WIDTH);
         let is_rich = self.is_rich(inquiry);
         if refused >= self.gap_quota(inquiry, oddity, is_rich) {
             return Ok(None);
@@ -316,7 +269,7 @@ impl Interview {
                 .map(|&graph| &inquiry.store[graph]),
         );
         if self.gaps_of.as_ref() != Some(&inquiry.best) {
-            let largest = self.scale.min(LARGE) + REACH;
+            let largest = self.catalogue.scale.min(LARGE) + REACH;
             self.gaps = gaps(inquiry, &expected, &likeness, largest, control)?;
             self.gaps_of = Some(inquiry.best.clone());
         }
@@ -367,7 +320,7 @@ impl Interview {
 
     /// Whether the best draft makes two graphs of one size. If not, there is little to get wrong.
     fn is_rich(&mut self, inquiry: &mut Inquiry) -> bool {
-        let made = self.made(inquiry, &inquiry.best.clone(), WIDTH);
+        let made = self.catalogue.made(inquiry, &inquiry.best.clone(), WIDTH);
         !made
             .iter()
             .map(|&graph| inquiry.store[graph].size())
@@ -407,7 +360,7 @@ impl Interview {
     fn large(&mut self, inquiry: &mut Inquiry) -> Option<Id> {
         let graphs = self.expected_graphs(inquiry);
         let quota = 1 + usize::from(self.is_rich(inquiry) && self.confirmations(inquiry) < 5);
-        let near = |graph: &Id| inquiry.store[*graph].size() <= self.scale + REACH;
+        let near = |graph: &Id| inquiry.store[*graph].size() <= self.catalogue.scale + REACH;
         let largest = graphs
             .iter()
             .copied()

@@ -170,7 +170,7 @@ fn features(graph: &Shape) -> Vec<Feature> {
 fn bridge_count(graph: &Shape) -> usize {
     let pairs = pairs(graph).collect_vec();
     let closing_without = |left_out: usize| {
-        let mut links = Links::new(graph.order);
+        let mut links = Links::new();
         let others = pairs.iter().enumerate().filter(|(at, _)| *at != left_out);
         others
             .filter(|(_, (low, high))| !links.join(*low, *high))

@@ -5,11 +5,13 @@
 //! drafts differ, then tests the winner. `compile` makes one grammar of draft and habits.
 
 mod agenda;
+mod catalogue;
 mod compile;
 mod cut;
 mod dispute;
 mod draft;
 mod exchange;
+mod fit;
 mod fold;
 mod gaps;
 mod generate;
@@ -26,6 +28,7 @@ mod search;
 mod shape;
 mod spelling;
 mod split;
+mod standard;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -37,7 +40,7 @@ use rustc_hash::FxHashSet;
 
 use self::compile::{MAX_TRIES, compile};
 use self::habits::Detail;
-use self::inquiry::Inquiry;
+use self::inquiry::{Inquiry, STEP};
 use self::interview::Interview;
 use self::shape::{MAX_ORDER, Shape};
 use self::spelling::{MAX_EDGES, Spelling};
@@ -47,8 +50,6 @@ use crate::grammar::{Form, Rules};
 use crate::graphs::{Alphabet, Fragment, Graph, GraphGrammar, MOST_RANK, least_rank};
 use crate::model::{Control, Error, Result, Sample};
 
-/// The work of one search between two questions.
-const STEP: usize = 4_000_000;
 /// Unless the settings say otherwise, no question has a vertex with more edges than this.
 const MAX_DEGREE: usize = 8;
 /// With more stars than this, the samples have surely not shown them all.
@@ -78,8 +79,7 @@ pub struct GuidedGraphs {
 impl GuidedGraphs {
     /// A learner that has read nothing yet. Fails if a sample or a non-member is too large.
     pub fn new(evidence: Evidence<Graph>, settings: &Settings) -> Result<Self> {
-        check_sizes("sample", &evidence.samples)?;
-        check_sizes("non-member", &evidence.non_members)?;
+        check_sizes(&evidence)?;
         let spelling = Spelling::of(&evidence.samples);
         let samples = evidence.samples.iter().map(|sample| spelling.shape(sample));
         let samples = samples.collect::<Option<_>>().ok_or_else(|| {
@@ -168,17 +168,20 @@ impl GuidedGraphs {
     }
 }
 
-fn check_sizes(noun: &str, graphs: &[Graph]) -> Result<()> {
-    graphs
-        .iter()
-        .position(|graph| !Spelling::fits(graph))
-        .map_or(Ok(()), |index| {
-            Err(Error::Limit(format!(
-                "{noun} {}: the guided learner takes graphs of up to {MAX_ORDER} vertices and \
-             {MAX_EDGES} edges; leave this one out",
-                index + 1
-            )))
-        })
+fn check_sizes(evidence: &Evidence<Graph>) -> Result<()> {
+    let too_large = |graphs: &[Graph]| graphs.iter().position(|graph| !Spelling::fits(graph));
+    let cause = format!(
+        "the guided learner takes graphs of up to {MAX_ORDER} vertices and {MAX_EDGES} edges; \
+         leave this one out"
+    );
+    match (
+        too_large(&evidence.samples),
+        too_large(&evidence.non_members),
+    ) {
+        (Some(index), _) => Err(Error::Sample { index, cause }),
+        (_, Some(index)) => Err(Error::Limit(format!("non-member {}: {cause}", index + 1))),
+        (None, None) => Ok(()),
+    }
 }
 
 /// Asks until no question is worth asking, or none can be.

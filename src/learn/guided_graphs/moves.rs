@@ -168,7 +168,7 @@ pub fn widenings(store: &mut Store, draft: &Draft) -> Vec<Draft> {
                 .remove(at)
                 .ends()
                 .iter()
-                .all(|&end| degrees[end as usize] > 1)
+                .all(|&end| degrees[end] > 1)
                 && bare.size() > 0
             {
                 drafts.extend(Rule::new(store, rule.head, bare).map(|bare| draft.with([bare])));
@@ -262,7 +262,7 @@ fn nearest_goals(
     store.work += 5 * goals.len();
     goals.sort_by_cached_key(|&goal| {
         let fragment = &store[goal.fragment];
-        let (_, parts) = fragment.bridges(|_| false, |_| true);
+        let parts = fragment.bridges(|_| false, |_| true, |_, _| {});
         let at_ports: u32 = store.outline(goal.fragment).0.count_ones();
         (
             fragment.size() + parser.strangeness(store, goal) as usize + parts,

@@ -8,10 +8,11 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::agenda::{Agenda, League};
+use super::agenda::{Agenda, League, LeagueId};
 use super::draft::{Cost, Draft, Rule};
+use super::fit::{Fit, insert_by_size};
 use super::moves::{self, Site};
-use super::parse::{PATIENCE, Parser, Usage};
+use super::parse::{PATIENCE, Parser};
 use super::store::{Id, Store};
 use crate::model::{Control, Result};
 
@@ -24,8 +25,6 @@ const MAX_WAITING: usize = 80;
 const SLACK: Cost = 16;
 /// Drafts with more rules than this are not visited.
 const MAX_RULES: usize = 24;
-/// A draft that misses this many members in a row is taken to miss all larger ones.
-const MAX_MISSES: usize = 3;
 /// What missing every member adds to a draft's cost, when the next to visit is chosen.
 const MISS_PENALTY: usize = 40;
 const VISIT_PENALTY: usize = 3;
@@ -37,12 +36,16 @@ const FINITE_PENALTY: Cost = 14;
 const LOOSE: usize = 9;
 /// One part in this many of the work goes to narrowing refuted drafts.
 const REPAIR_SHARE: usize = 5;
+/// When the best drafts are wanted, others are tried on new facts for about this much work.
+const CATCHING_UP_WORK: usize = 8_000_000;
 
 /// A draft that derived no non-member when it was last tried.
 struct State {
     draft: Draft,
     cost: Cost,
-    league: League,
+    /// The cost, and what its choices add.
+    price: Cost,
+    league: LeagueId,
     /// How many facts it has been tried on. It catches up only when it matters.
     heard: usize,
     fit: Fit,
@@ -50,39 +53,16 @@ struct State {
     progress: Progress,
 }
 
-/// How a draft does on the members.
-#[derive(Default)]
-struct Fit {
-    /// The members that it does not derive, smallest first, and the cost of listing them.
-    missed: Vec<Id>,
-    listing: Cost,
-    /// The derivations of the others, and their items.
-    usage: Usage,
-    items: usize,
-}
-
-impl Fit {
-    fn add(&mut self, store: &Store, member: Id, derivation: Option<Usage>) {
-        if let Some(usage) = derivation {
-            self.usage = self.usage.and(usage);
-            self.items += store[member].size();
-        } else {
-            insert_by_size(store, &mut self.missed, member);
-            // A member that is merely listed counts double: samples are meant to show a pattern.
-            self.listing += 2 * Rule::listing(store, member).cost();
-        }
-    }
-}
-
 impl State {
     /// The cost of the rules, and more for a draft that takes many choices to reach the members,
     /// since it must make much else besides.
-    fn price(&self) -> Cost {
-        self.cost + CHOICE_PENALTY * self.fit.usage.surprise / (8 * self.fit.items.max(1))
+    fn reprice(&mut self) {
+        let choices = CHOICE_PENALTY * self.fit.usage.surprise / (8 * self.fit.items.max(1));
+        self.price = self.cost + choices;
     }
 
     fn total(&self) -> Cost {
-        self.price() + self.fit.listing
+        self.price + self.fit.listing
     }
 
     /// The members that its offspring are to derive. The shortest drafts try more of them.
@@ -180,7 +160,7 @@ impl Search {
     /// Judges the rules of a draft that the members use. Returns whether it derives them all.
     fn suggest(&mut self, store: &mut Store, draft: &Draft) -> bool {
         let mut parser = Parser::new(store, draft, PATIENCE);
-        let fit = self.fit(store, &mut parser);
+        let fit = Fit::of(store, &mut parser, &self.members);
         if let Some(draft) = fit.usage.select(draft).tidied(store) {
             self.judge(store, draft);
         }
@@ -196,13 +176,16 @@ impl Search {
         most: usize,
         control: &Control,
     ) -> Result<Vec<(Cost, Draft)>> {
+        let deadline = store.work + CATCHING_UP_WORK;
         loop {
             control.check()?;
-            self.least = self.states.iter().map(State::total).min().unwrap_or(0);
-            let near = self
-                .states
-                .iter()
-                .positions(|state| state.total() <= self.least + margin);
+            let is_current = |state: &State| state.heard == self.facts.len();
+            let is_late = store.work > deadline && self.states.iter().any(is_current);
+            let competes = |state: &&State| !is_late || is_current(state);
+            let totals = self.states.iter().filter(competes).map(State::total);
+            self.least = totals.min().unwrap_or(0);
+            let near = (self.states.iter())
+                .positions(|state| competes(&state) && state.total() <= self.least + margin);
             let near = near
                 .sorted_by_key(|&at| self.states[at].total())
                 .take(most)
@@ -247,6 +230,7 @@ impl Search {
             let derivation = parser.derivation(store, graph);
             state.fit.add(store, graph, derivation);
         }
+        state.reprice();
     }
 
     /// Searches until this much more work is done, or nothing is left to try.
@@ -297,19 +281,21 @@ impl Search {
 
     /// The most promising draft of the league whose turn it is.
     fn choose(&self) -> Option<usize> {
-        let open = self.states.iter().enumerate().filter(|(_, state)| {
-            state.price() <= self.least + SLACK
+        let turn_of = self.agenda.turns();
+        let mut best = (usize::MAX, Cost::MAX, None);
+        for (index, state) in self.states.iter().enumerate() {
+            let turn = turn_of(state.league);
+            if turn <= best.0
+                && state.price <= self.least + SLACK
                 && state.draft.rules().len() <= MAX_RULES
                 && !state.is_spent(self.ranks.len())
-        });
-        let best = open.min_by_key(|(_, state)| {
-            let misses = MISS_PENALTY * state.fit.missed.len() / self.members.len().max(1);
-            (
-                self.agenda.turn(state.league),
-                state.price() + misses + VISIT_PENALTY * state.visits,
-            )
-        });
-        best.map(|(index, _)| index)
+            {
+                let misses = MISS_PENALTY * state.fit.missed.len() / self.members.len().max(1);
+                let score = state.price + misses + VISIT_PENALTY * state.visits;
+                best = best.min((turn, score, Some(index)));
+            }
+        }
+        best.2
     }
 
     fn visit(&mut self, store: &mut Store, index: usize, control: &Control) -> Result<()> {
@@ -389,38 +375,28 @@ impl Search {
         if let Some(at) = self.non_members.iter().position(refutes) {
             return self.non_members[..=at].rotate_right(1);
         }
-        let fit = self.fit(store, &mut parser);
+        let fit = Fit::of(store, &mut parser, &self.members);
         let needed = fit.usage.select(&draft);
         if needed == draft {
             let cost = draft.cost() + FINITE_PENALTY * usize::from(!draft.is_recursive());
             let heard = self.facts.len();
-            let state = State {
-                league: League::of(store, &draft, fit.usage.surprise > LOOSE * fit.items),
+            let league = League::of(store, &draft, fit.usage.surprise > LOOSE * fit.items);
+            let mut state = State {
+                league: self.agenda.enrol(league),
                 draft,
                 cost,
+                price: cost,
                 heard,
                 fit,
                 visits: 0,
                 progress: Progress::default(),
             };
+            state.reprice();
             self.least = self.least.min(state.total());
             self.states.push(state);
         } else if let Some(needed) = needed.tidied(store) {
             self.judge(store, needed);
         }
-    }
-
-    fn fit(&self, store: &mut Store, parser: &mut Parser) -> Fit {
-        let (mut fit, mut misses) = (Fit::default(), 0);
-        for &member in &self.members {
-            let hopeless = misses >= MAX_MISSES && fit.items > 0;
-            let found = (!hopeless)
-                .then(|| parser.derivation(store, member))
-                .flatten();
-            misses = if found.is_some() { 0 } else { misses + 1 };
-            fit.add(store, member, found);
-        }
-        fit
     }
 }
 
@@ -433,9 +409,4 @@ impl Progress {
         }
         self.sites.pop()
     }
-}
-
-fn insert_by_size(store: &Store, graphs: &mut Vec<Id>, graph: Id) {
-    let at = graphs.partition_point(|&other| store[other].size() <= store[graph].size());
-    graphs.insert(at, graph);
 }

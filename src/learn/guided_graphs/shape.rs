@@ -4,6 +4,7 @@
 //! edge, so that a rule can leave the choice of a label to a nonterminal.
 
 use std::hash::{Hash, Hasher};
+use std::ops::{Index, IndexMut};
 
 use smallvec::{SmallVec, smallvec};
 
@@ -18,6 +19,32 @@ pub const MAX_RANK: usize = 4;
 pub const MAX_ORDER: usize = 250;
 /// Stands for no vertex.
 pub const NONE: Vertex = Vertex::MAX;
+
+/// A value for every vertex that a shape could have. Inner loops use it, as it needs no checks.
+pub struct ByVertex<T>(pub [T; 256]);
+
+impl<T: Copy> ByVertex<T> {
+    #[inline]
+    pub fn all(value: T) -> Self {
+        Self([value; 256])
+    }
+}
+
+impl<T> Index<Vertex> for ByVertex<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, vertex: Vertex) -> &T {
+        &self.0[usize::from(vertex)]
+    }
+}
+
+impl<T> IndexMut<Vertex> for ByVertex<T> {
+    #[inline]
+    fn index_mut(&mut self, vertex: Vertex) -> &mut T {
+        &mut self.0[usize::from(vertex)]
+    }
+}
 
 /// What an item is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -43,6 +70,7 @@ pub struct Item {
 }
 
 impl Item {
+    #[inline]
     pub fn new(kind: Kind, name: u16, ends: &[Vertex]) -> Self {
         let mut padded = [0; MAX_RANK];
         padded[..ends.len()].copy_from_slice(ends);
@@ -54,19 +82,23 @@ impl Item {
         }
     }
 
+    #[inline]
     pub fn ends(&self) -> &[Vertex] {
         &self.ends[..self.arity as usize]
     }
 
+    #[inline]
     pub fn is_call(&self) -> bool {
         self.kind == Kind::Call
     }
 
+    #[inline]
     pub fn is_edge(&self) -> bool {
         matches!(self.kind, Kind::Edge | Kind::Arc)
     }
 
     /// The same item on other vertices.
+    #[inline]
     pub fn moved(mut self, mut to: impl FnMut(Vertex) -> Vertex) -> Self {
         for end in &mut self.ends[..self.arity as usize] {
             *end = to(*end);
@@ -74,14 +106,23 @@ impl Item {
         self
     }
 
+    /// An edge with its ends exchanged.
+    #[inline]
+    pub fn flipped(mut self) -> Self {
+        self.ends.swap(0, 1);
+        self
+    }
+
     /// The item, and an undirected edge once more with its ends exchanged.
+    #[inline]
     pub fn orientations(self) -> impl Iterator<Item = Self> {
         let [from, to, ..] = self.ends;
         let flips = self.kind == Kind::Edge && from != to;
-        std::iter::once(self).chain(flips.then(|| Self::new(self.kind, self.name, &[to, from])))
+        (0..1 + u8::from(flips)).map(move |nth| if nth == 0 { self } else { self.flipped() })
     }
 
     /// How the item looks from its `nth` end. The nonterminal of a hole is left out.
+    #[inline]
     pub fn look(&self, nth: usize) -> u32 {
         let name = if self.is_call() {
             self.arity.into()
@@ -94,6 +135,35 @@ impl Item {
             _ => nth,
         };
         u32::from(name) << 4 | (self.kind as u32) << 2 | side as u32
+    }
+
+    /// Each end, with its [`look`](Self::look).
+    #[inline]
+    pub fn looks(&self) -> impl Iterator<Item = (Vertex, u32)> {
+        let ends = self.ends().iter().enumerate();
+        ends.map(|(nth, &end)| (end, self.look(nth)))
+    }
+
+    /// The item as a number that sorts holes last, and otherwise by the highest end.
+    #[inline]
+    pub fn packed(self) -> u64 {
+        let last = self.ends.into_iter().fold(0, Vertex::max);
+        u64::from(self.is_call()) << 63
+            | u64::from(last) << 54
+            | u64::from(u32::from_be_bytes(self.ends)) << 22
+            | u64::from(self.arity) << 18
+            | (self.kind as u64) << 16
+            | u64::from(self.name)
+    }
+
+    #[inline]
+    pub fn unpacked(packed: u64) -> Self {
+        Self {
+            kind: [Kind::Edge, Kind::Arc, Kind::Tag, Kind::Call][(packed >> 16 & 3) as usize],
+            name: packed as u16,
+            arity: (packed >> 18 & 7) as u8,
+            ends: ((packed >> 22) as u32).to_be_bytes(),
+        }
     }
 }
 
@@ -114,23 +184,23 @@ pub struct Shape {
 
 impl Shape {
     /// The shape of these items, with the given vertices as its ports.
+    #[inline]
     pub fn of(ports: &[Vertex], items: impl IntoIterator<Item = Item>) -> Self {
-        let mut numbers = [NONE; 256];
+        let mut numbers = ByVertex::all(NONE);
         let mut order = 0;
         let mut number = |vertex: Vertex| {
-            if numbers[vertex as usize] == NONE {
-                numbers[vertex as usize] = order;
+            if numbers[vertex] == NONE {
+                numbers[vertex] = order;
                 order += 1;
             }
-            numbers[vertex as usize]
+            numbers[vertex]
         };
         for &port in ports {
             number(port);
         }
-        let items = items
-            .into_iter()
-            .map(|item| item.moved(&mut number))
-            .collect();
+        let given = items.into_iter();
+        let mut items = Vec::with_capacity(given.size_hint().1.unwrap_or(0));
+        given.for_each(|item| items.push(item.moved(&mut number)));
         Self {
             rank: ports.len() as u8,
             order,
@@ -138,6 +208,7 @@ impl Shape {
         }
     }
 
+    #[inline]
     pub fn size(&self) -> usize {
         self.items.len()
     }
@@ -151,15 +222,18 @@ impl Shape {
     }
 
     /// A table with the same value for each vertex.
+    #[inline]
     pub fn table<T: Copy>(&self, value: T) -> Table<T> {
         smallvec![value; self.order as usize]
     }
 
     /// The number of item ends at each vertex.
-    pub fn degrees(&self) -> Table<u8> {
-        let mut degrees = self.table(0u8);
-        for &end in self.items.iter().flat_map(Item::ends) {
-            degrees[end as usize] = degrees[end as usize].saturating_add(1);
+    pub fn degrees(&self) -> ByVertex<u8> {
+        let mut degrees = ByVertex::all(0u8);
+        for item in &self.items {
+            for &end in item.ends() {
+                degrees[end] = degrees[end].saturating_add(1);
+            }
         }
         degrees
     }
@@ -191,143 +265,69 @@ impl Shape {
         })
     }
 
-    /// What each vertex sees within `radius` steps, as a hash.
-    pub fn views(&self, radius: usize) -> Table<u64> {
-        let mut views = self.table(0u64);
-        for port in 0..self.rank {
-            views[port as usize] = mix(u64::from(port) + 1);
-        }
-        for _ in 0..radius {
-            let old = views.clone();
-            for item in &self.items {
-                let seen = |nth: usize| {
-                    mix(old[item.ends[nth] as usize] ^ u64::from(item.look(nth) + 1) << 20)
-                };
-                let whole = (0..item.arity as usize)
-                    .map(seen)
-                    .fold(0, u64::wrapping_add);
-                for (nth, &end) in item.ends().iter().enumerate() {
-                    let view = &mut views[end as usize];
-                    *view = view.wrapping_add(mix(whole ^ u64::from(item.look(nth))));
-                }
-            }
-        }
-        views
-    }
-
-    /// Renumbers the shape so that isomorphic ones nearly always become equal, and returns a
-    /// hash on which they always agree. Holes come last, and each other item soon after one that
-    /// it touches.
-    ///
-    /// The exact canonical form backtracks. The search does this millions of times, and a rare
-    /// duplicate only costs it a little work.
-    pub fn standardise(&mut self) -> u64 {
-        let views = self.views((self.order as usize / 2).clamp(1, 8));
-        let numbers = self.traversal(&views);
-        for item in &mut self.items {
-            *item = item.moved(|vertex| numbers[vertex as usize]);
-            if item.kind == Kind::Edge && item.ends[0] > item.ends[1] {
-                item.ends.swap(0, 1);
-            }
-        }
-        self.items.sort_unstable_by_key(|item| {
-            let last = item.ends.into_iter().max();
-            (
-                item.is_call(),
-                last,
-                item.ends,
-                item.arity,
-                item.kind,
-                item.name,
-            )
-        });
-        views.into_iter().fold(0, u64::wrapping_add)
-    }
-
-    /// Numbers the vertices outward from the ports, choosing by view and by numbered neighbours.
-    fn traversal(&self, views: &[u64]) -> Table<Vertex> {
-        const REACHED: u64 = 1 << 63;
-        let mut keys: Table<u64> = views.iter().map(|view| view >> 1 | 1).collect();
-        let mut numbers = self.table(NONE);
-        for number in 0..self.order {
-            let next = if number < self.rank {
-                number
-            } else {
-                (0..self.order)
-                    .max_by_key(|&vertex| keys[vertex as usize])
-                    .unwrap_or(number)
-            };
-            numbers[next as usize] = number;
-            keys[next as usize] = 0;
-            for item in self.items.iter().filter(|item| item.ends().contains(&next)) {
-                for (nth, &end) in item.ends().iter().enumerate() {
-                    if numbers[end as usize] == NONE {
-                        let step = mix(u64::from(number) << 32 | u64::from(item.look(nth)));
-                        keys[end as usize] = keys[end as usize].wrapping_add(step) | REACHED;
-                    }
-                }
-            }
-        }
-        numbers
-    }
-
     /// Groups the items that `wanted` selects by the paths between them that avoid `cut`
-    /// vertices. Returns each item's group, or `None` for an item left out, and how many there are.
+    /// vertices. Tells `visit` each one's index and group, and returns the number of groups.
+    #[inline]
     pub fn bridges(
         &self,
         cut: impl Fn(Vertex) -> bool,
         wanted: impl Fn(usize) -> bool,
-    ) -> (Table<Option<u16>>, usize) {
-        let mut links = Links::new(self.order);
-        let free = |item: &Item| item.ends().iter().copied().find(|&end| !cut(end));
+        mut visit: impl FnMut(usize, usize),
+    ) -> usize {
+        let mut links = Links::new();
+        let free = |item: &Item| item.ends().iter().position(|&end| !cut(end));
         for item in &self.items {
-            if let Some(first) = free(item) {
-                for &end in item.ends().iter().filter(|&&end| !cut(end)) {
-                    links.join(first, end);
-                }
+            let Some(first) = free(item) else { continue };
+            for &end in item.ends()[first + 1..].iter().filter(|&&end| !cut(end)) {
+                links.join(item.ends[first], end);
             }
         }
-        let mut count = 0;
-        let mut fresh = || {
-            count += 1;
-            count - 1
-        };
-        let mut of_root = self.table(None);
-        let groups = self.items.iter().enumerate().map(|(index, item)| {
-            wanted(index).then(|| match free(item) {
-                Some(end) => *of_root[links.root(end) as usize].get_or_insert_with(&mut fresh),
-                None => fresh(),
-            })
-        });
-        (groups.collect(), count as usize)
+        let (mut of_root, mut count) = (ByVertex::all(u16::MAX), 0);
+        for (index, item) in self.items.iter().enumerate() {
+            if wanted(index) {
+                let group = free(item).map_or(count, |first| {
+                    let group = &mut of_root[links.root(item.ends[first])];
+                    *group = count.min(*group);
+                    *group
+                });
+                count = count.max(group + 1);
+                visit(index, group.into());
+            }
+        }
+        count.into()
     }
 }
 
-/// A union-find on a shape's vertices that stays off the heap.
-pub struct Links(Table<Vertex>);
+/// A union-find on a shape's vertices that stays off the heap. It holds how far each vertex is
+/// above its parent.
+pub struct Links(ByVertex<u8>);
 
 impl Links {
-    pub fn new(order: u8) -> Self {
-        Self((0..order).collect())
+    #[inline]
+    pub fn new() -> Self {
+        Self(ByVertex::all(0))
     }
 
     /// The lowest vertex that is joined to this one.
+    #[inline]
     pub fn root(&self, mut vertex: Vertex) -> Vertex {
-        while self.0[vertex as usize] != vertex {
-            vertex = self.0[vertex as usize];
+        while self.0[vertex] > 0 {
+            vertex -= self.0[vertex];
         }
         vertex
     }
 
     /// Returns whether the two were apart.
+    #[inline]
     pub fn join(&mut self, one: Vertex, other: Vertex) -> bool {
         let (one, other) = (self.root(one), self.root(other));
-        self.0[one.max(other) as usize] = one.min(other);
+        self.0[one.max(other)] = one.abs_diff(other);
         one != other
     }
 }
 
 /// Scatters the bits of a number.
+#[inline]
 pub fn mix(value: u64) -> u64 {
     let product = u128::from(value ^ 0x9e37_79b9_7f4a_7c15) * 0xd6e8_feb8_6659_fd93;
     (product >> 64) as u64 ^ product as u64

@@ -72,12 +72,13 @@ impl Spelling {
             order,
             items: edges.collect::<Option<_>>()?,
         };
-        for (vertex, degree) in shape.degrees().into_iter().enumerate() {
-            let label = graph.label(vertex);
-            if degree == 0 || *label != self.usual {
+        let degrees = shape.degrees();
+        for vertex in 0..order {
+            let label = graph.label(vertex.into());
+            if degrees[vertex] == 0 || *label != self.usual {
                 shape
                     .items
-                    .push(Item::new(Kind::Tag, self.name(label)?, &[vertex as Vertex]));
+                    .push(Item::new(Kind::Tag, self.name(label)?, &[vertex]));
             }
         }
         Some(shape)
@@ -96,7 +97,7 @@ impl Spelling {
     pub fn is_proper(&self, shape: &Shape) -> bool {
         let degrees = shape.degrees();
         let mut tags = shape.items.iter().filter(|item| item.kind == Kind::Tag);
-        tags.all(|tag| degrees[tag.ends()[0] as usize] == 1 || self.label(tag) != self.usual)
+        tags.all(|tag| degrees[tag.ends()[0]] == 1 || self.label(tag) != self.usual)
     }
 
     /// The label of each vertex.
@@ -141,7 +142,7 @@ pub fn seam(context: &Shape, whole: &Shape) -> Cut {
         .iter()
         .filter(|item| item.kind == Kind::Tag)
         .map(|tag| tag.ends()[0]);
-    let isolated = lone.filter(|&vertex| vertex >= context.order && degrees[vertex as usize] == 1);
+    let isolated = lone.filter(|&vertex| vertex >= context.order && degrees[vertex] == 1);
     Cut {
         edges: (edges(context)..edges(whole)).collect(),
         ports: context

@@ -1,8 +1,10 @@
 //! Laying a rule's body over a fragment, to find what would have to fill its holes.
 
-use smallvec::{SmallVec, smallvec};
+use std::cell::Cell;
 
-use super::shape::{Item, MAX_RANK, NONE, Shape, Table, Vertex};
+use smallvec::SmallVec;
+
+use super::shape::{ByVertex, Item, MAX_RANK, NONE, Shape, Vertex};
 
 /// The most holes in a body.
 pub const MAX_CALLS: usize = 6;
@@ -10,6 +12,8 @@ pub const MAX_CALLS: usize = 6;
 const MAX_WORK: usize = 400_000;
 /// A hole has one bit for each of its ports, and one for holding anything at all.
 const HOLE_BITS: usize = MAX_RANK + 1;
+/// Marks an item of the host that one of the body's own stands for.
+const USED: u16 = u16::MAX;
 
 /// The ways in which a body fits a fragment.
 pub struct Splits {
@@ -31,10 +35,12 @@ impl Splits {
             holes,
             degrees: body.degrees(),
             host_degrees: host.degrees(),
-            touches: body.table(0),
-            image: body.table(NONE),
-            source: host.table(NONE),
-            used: smallvec![false; host.size()],
+            order: body.order,
+            touches: ByVertex::all(0),
+            image: ByVertex::all(NONE),
+            source: ByVertex::all(NONE),
+            groups: vec![0; host.size()],
+            bridges: SmallVec::new(),
             found: Self {
                 pieces: Vec::new(),
                 fits: false,
@@ -43,7 +49,7 @@ impl Splits {
         };
         for (hole, call) in holes.iter().enumerate() {
             for (port, &end) in call.ends().iter().enumerate() {
-                matcher.touches[end as usize] |= 1 << (hole * HOLE_BITS + port);
+                matcher.touches[end] |= 1 << (hole * HOLE_BITS + port);
             }
         }
         if body.ports().iter().all(|&port| matcher.place(port, port)) {
@@ -69,17 +75,31 @@ struct Bridge {
     hole: u8,
 }
 
+impl Bridge {
+    /// Notes that it hangs on a vertex of the body which is these ports of holes.
+    fn attach(&mut self, touches: u32) {
+        self.touches |= touches;
+        for hole in (0..MAX_CALLS).filter(|&hole| touches & bits_of(hole) == 0) {
+            self.holes &= !(1 << hole);
+        }
+    }
+}
+
 struct Matcher<'a> {
     host: &'a Shape,
     solid: &'a [Item],
     holes: &'a [Item],
-    degrees: Table<u8>,
-    host_degrees: Table<u8>,
+    /// The number of the body's vertices.
+    order: u8,
+    degrees: ByVertex<u8>,
+    host_degrees: ByVertex<u8>,
     /// For each vertex of the body, the ports of holes that it is.
-    touches: Table<u32>,
-    image: Table<Vertex>,
-    source: Table<Vertex>,
-    used: Table<bool>,
+    touches: ByVertex<u32>,
+    image: ByVertex<Vertex>,
+    source: ByVertex<Vertex>,
+    /// For each item of the host, its bridge, or [`USED`].
+    groups: Vec<u16>,
+    bridges: SmallVec<[Bridge; 8]>,
     found: Splits,
 }
 
@@ -90,22 +110,19 @@ impl Matcher<'_> {
 
     /// Puts an unplaced vertex of the body on a vertex of the host, if it fits there.
     fn place(&mut self, vertex: Vertex, on: Vertex) -> bool {
-        let (needs, has) = (
-            self.degrees[vertex as usize],
-            self.host_degrees[on as usize],
-        );
-        let open = self.touches[vertex as usize] != 0;
-        let fits = self.source[on as usize] == NONE && (needs == has || open && needs < has);
+        let (needs, has) = (self.degrees[vertex], self.host_degrees[on]);
+        let open = self.touches[vertex] != 0;
+        let fits = self.source[on] == NONE && (needs == has || open && needs < has);
         if fits {
-            self.image[vertex as usize] = on;
-            self.source[on as usize] = vertex;
+            self.image[vertex] = on;
+            self.source[on] = vertex;
         }
         fits
     }
 
     fn lift(&mut self, vertex: Vertex) {
-        let on = std::mem::replace(&mut self.image[vertex as usize], NONE);
-        self.source[on as usize] = NONE;
+        let on = std::mem::replace(&mut self.image[vertex], NONE);
+        self.source[on] = NONE;
     }
 
     fn match_solid(&mut self, next: usize) {
@@ -113,40 +130,47 @@ impl Matcher<'_> {
             return self.place_rest();
         };
         self.found.work += 1 + self.host.size() / 2;
+        let first = self.image[wanted.ends()[0]];
         for (index, &item) in self.host.items.iter().enumerate() {
-            if item.kind != wanted.kind || item.name != wanted.name || self.used[index] {
-                continue;
-            }
-            for item in item.orientations() {
-                let mut placed = SmallVec::<[Vertex; 2]>::new();
-                let fits = wanted.ends().iter().zip(item.ends()).all(|(&vertex, &on)| {
-                    match self.image[vertex as usize] {
-                        NONE => self
-                            .place(vertex, on)
-                            .then(|| placed.push(vertex))
-                            .is_some(),
-                        image => image == on,
-                    }
-                });
-                if fits && !self.is_done() {
-                    self.used[index] = true;
-                    self.match_solid(next + 1);
-                    self.used[index] = false;
+            let is_near = first == NONE || item.ends().contains(&first);
+            if is_near
+                && (item.kind, item.name) == (wanted.kind, wanted.name)
+                && self.groups[index] != USED
+            {
+                self.groups[index] = USED;
+                for item in item.orientations() {
+                    self.match_ends(wanted.ends(), item.ends(), next);
                 }
-                placed.into_iter().for_each(|vertex| self.lift(vertex));
+                self.groups[index] = 0;
             }
+        }
+    }
+
+    /// Lays these ends of the body's `nth` item on those of the host, and goes on to the next.
+    fn match_ends(&mut self, ends: &[Vertex], host_ends: &[Vertex], nth: usize) {
+        let ([vertex, ends @ ..], [on, host_ends @ ..]) = (ends, host_ends) else {
+            if !self.is_done() {
+                self.match_solid(nth + 1);
+            }
+            return;
+        };
+        if self.image[*vertex] == *on {
+            self.match_ends(ends, host_ends, nth);
+        } else if self.image[*vertex] == NONE && self.place(*vertex, *on) {
+            self.match_ends(ends, host_ends, nth);
+            self.lift(*vertex);
         }
     }
 
     /// Places the vertices that only holes touch.
     fn place_rest(&mut self) {
-        let Some(vertex) = self.image.iter().position(|&on| on == NONE) else {
+        let Some(vertex) = (0..self.order).find(|&vertex| self.image[vertex] == NONE) else {
             return self.share_out();
         };
         for on in self.host.rank..self.host.order {
-            if !self.is_done() && self.place(vertex as Vertex, on) {
+            if !self.is_done() && self.place(vertex, on) {
                 self.place_rest();
-                self.lift(vertex as Vertex);
+                self.lift(vertex);
             }
         }
     }
@@ -154,70 +178,61 @@ impl Matcher<'_> {
     /// Shares what the body's own items leave of the host among the holes.
     fn share_out(&mut self) {
         self.found.work += 2 * self.host.size();
-        let is_placed = |on: Vertex| self.source[on as usize] != NONE;
-        let (groups, count) = self.host.bridges(is_placed, |index| !self.used[index]);
         let anywhere = Bridge {
             holes: (1 << self.holes.len()) - 1,
             touches: 0,
             hole: 0,
         };
-        let mut bridges: Table<Bridge> = smallvec![anywhere; count];
-        for (item, group) in self.host.items.iter().zip(&groups) {
-            let Some(group) = group else { continue };
-            let bridge = &mut bridges[*group as usize];
-            for &on in item.ends().iter().filter(|&&on| is_placed(on)) {
-                let touches = self.touches[self.source[on as usize] as usize];
-                bridge.touches |= touches;
-                for hole in (0..self.holes.len()).filter(|&hole| touches & bits_of(hole) == 0) {
-                    bridge.holes &= !(1 << hole);
+        self.bridges.clear();
+        let is_placed = |on: Vertex| self.source[on] != NONE;
+        let groups = Cell::from_mut(&mut self.groups[..]).as_slice_of_cells();
+        let is_left = |index: usize| groups[index].get() != USED;
+        self.host.bridges(is_placed, is_left, |index, group| {
+            groups[index].set(group as u16);
+            if group == self.bridges.len() {
+                self.bridges.push(anywhere);
+            }
+            for &on in self.host.items[index].ends() {
+                if is_placed(on) {
+                    self.bridges[group].attach(self.touches[self.source[on]]);
                 }
             }
-        }
-        if bridges.iter().all(|bridge| bridge.holes != 0) {
+        });
+        if self.bridges.iter().all(|bridge| bridge.holes != 0) {
             let wanted = self.holes.iter().enumerate().map(|(hole, call)| {
                 (((1 << call.ends().len()) - 1) | 1 << MAX_RANK) << (hole * HOLE_BITS)
             });
-            self.assign(&groups, &mut bridges, 0, wanted.sum());
+            self.assign(0, wanted.sum());
         }
     }
 
     /// Tries each hole for each bridge from `next` on. `missing` is what no bridge touches yet.
-    fn assign(
-        &mut self,
-        groups: &[Option<u16>],
-        bridges: &mut [Bridge],
-        next: usize,
-        missing: u32,
-    ) {
+    fn assign(&mut self, next: usize, missing: u32) {
         self.found.work += 1;
-        let Some(&bridge) = bridges.get(next) else {
+        let Some(&bridge) = self.bridges.get(next) else {
             if missing == 0 {
-                self.record(groups, bridges);
+                self.record();
             }
             return;
         };
         for hole in (0..self.holes.len()).filter(|hole| bridge.holes >> hole & 1 == 1) {
             if !self.is_done() {
-                bridges[next].hole = hole as u8;
+                self.bridges[next].hole = hole as u8;
                 let given = bridge.touches & bits_of(hole) | 1 << (hole * HOLE_BITS + MAX_RANK);
-                self.assign(groups, bridges, next + 1, missing & !given);
+                self.assign(next + 1, missing & !given);
             }
         }
     }
 
-    fn record(&mut self, groups: &[Option<u16>], bridges: &[Bridge]) {
+    fn record(&mut self) {
         self.found.fits = true;
         self.found.work += 12 * self.host.size();
-        for (hole, call) in self.holes.iter().enumerate() {
-            let ports = call.moved(|vertex| self.image[vertex as usize]);
-            let inside = self
-                .host
-                .items
-                .iter()
-                .zip(groups)
-                .filter_map(|(&item, &group)| {
-                    (bridges[group? as usize].hole as usize == hole).then_some(item)
-                });
+        let bridges = &self.bridges[..];
+        for (hole, call) in (0..).zip(self.holes) {
+            let ports = call.moved(|vertex| self.image[vertex]);
+            let is_inside = |group: u16| group != USED && bridges[usize::from(group)].hole == hole;
+            let items = self.host.items.iter().zip(&self.groups);
+            let inside = items.filter_map(|(&item, &group)| is_inside(group).then_some(item));
             self.found.pieces.push(Shape::of(ports.ends(), inside));
         }
     }

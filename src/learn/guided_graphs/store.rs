@@ -112,16 +112,16 @@ impl Store {
     }
 
     /// The number of a shape that has been standardised.
-    pub fn add_standard(&mut self, shape: Shape, invariant: u64) -> Id {
+    pub fn add_standard(&mut self, mut shape: Shape, invariant: u64) -> Id {
         self.work += 10 + shape.size() * (10 + shape.size() / 2);
-        let entry = self.shapes.entry(shape);
-        let id = Id(entry.index() as u32);
-        if let indexmap::map::Entry::Vacant(entry) = entry {
-            self.items += entry.key().size();
-            let outline = Outline::of(entry.key(), std::iter::empty());
-            entry.insert(Facts { invariant, outline });
-        }
-        id
+        let index = self.shapes.get_index_of(&shape).unwrap_or_else(|| {
+            self.items += shape.size();
+            shape.items.shrink_to_fit();
+            let outline = Outline::of(&shape, std::iter::empty());
+            let facts = Facts { invariant, outline };
+            self.shapes.insert_full(shape, facts).0
+        });
+        Id(index as u32)
     }
 
     pub fn outline(&self, fragment: Id) -> Outline {

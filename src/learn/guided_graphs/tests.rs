@@ -291,7 +291,7 @@ fn a_sample_past_the_limit_is_refused_by_number() {
         non_members: [].into(),
     };
     let refusal = GuidedGraphs::new(evidence, &Settings::default()).err();
-    assert!(matches!(refusal, Some(Error::Limit(text)) if text.starts_with("sample 2:")));
+    assert!(matches!(refusal, Some(Error::Sample { index: 1, .. })));
 }
 
 /// Graphs of every kind over two labels, all directed or all not.
@@ -320,7 +320,7 @@ fn drafts_and_habits_mean_what_their_grammar_does() {
             inquiry.note(spelling.shape(graph).unwrap(), nth < 5);
         }
         inquiry.revise(300_000, &control).unwrap();
-        let accepts = oracle_of(&Writer::new(&inquiry, &control).unwrap().whole());
+        let accepts = oracle_of(&Writer::new(&inquiry, &control).unwrap().whole().unwrap());
         let mut parser = DraftParser::new(&mut inquiry.store, &inquiry.best, GREAT_PATIENCE);
         for (nth, graph) in graphs.iter().enumerate() {
             let shape = inquiry.store.add(spelling.shape(graph).unwrap());

@@ -8,7 +8,7 @@ use super::inquiry::Inquiry;
 use super::prune::pruned;
 use super::spelling::Spelling;
 use super::store::{Id, Store};
-use crate::grammar::{Body, Language, Nonterminal, Parser, Rules, Sampling};
+use crate::grammar::{Language, Nonterminal, Parser, Rules, Sampling};
 use crate::graphs::{Call, GraphBody, GraphGrammar};
 use crate::model::{Control, Result};
 
@@ -65,7 +65,7 @@ impl<'a> Writer<'a> {
     }
 
     /// The grammar with every rule.
-    pub fn whole(&self) -> GraphGrammar {
+    pub fn whole(&self) -> Result<GraphGrammar> {
         readable(&self.store, &self.compiled, self.spelling)
     }
 
@@ -76,13 +76,13 @@ impl<'a> Writer<'a> {
 
     /// The grammar to keep. It is pruned only if a second test finds nothing lost.
     pub fn lasting(mut self) -> Result<GraphGrammar> {
-        let whole = self.whole();
+        let whole = self.whole()?;
         for attempt in 0..MAX_ATTEMPTS {
             let pruned = self.pruned(FINAL_WORK)?;
             if pruned.rules.len() >= whole.rules.len() {
                 break;
             }
-            let (parser, known) = (pruned.parser(), self.members.len());
+            let (parser, known) = (pruned.prepare(self.control)?, self.members.len());
             let graphs = whole.generate(CHECKS, Sampling::Random(attempt as u64), self.control)?;
             for graph in graphs
                 .iter()
@@ -110,19 +110,13 @@ impl<'a> Writer<'a> {
             work,
             self.control,
         )?;
-        Ok(readable(
-            &self.store,
-            &Compiled {
-                draft,
-                ..self.compiled.clone()
-            },
-            self.spelling,
-        ))
+        let labels = self.compiled.labels.clone();
+        readable(&self.store, &Compiled { draft, labels }, self.spelling)
     }
 }
 
 /// The grammar with few rules and few nonterminals.
-fn readable(store: &Store, compiled: &Compiled, spelling: &Spelling) -> GraphGrammar {
+fn readable(store: &Store, compiled: &Compiled, spelling: &Spelling) -> Result<GraphGrammar> {
     let mut rules = Rules::default();
     for _ in 0..compiled.draft.names() {
         rules.declare("");
@@ -141,9 +135,9 @@ fn readable(store: &Store, compiled: &Compiled, spelling: &Spelling) -> GraphGra
         };
         rules.add(Nonterminal(rule.head.into()), body);
     }
-    rules.tidy();
-    while rules.len() <= MAX_UNFOLDED && unfold_one(&mut rules) {
-        rules.tidy();
+    rules.tidy(&store.control)?;
+    while rules.len() <= MAX_UNFOLDED && rules.unfold_one() {
+        rules.tidy(&store.control)?;
     }
     for head in rules.nonterminals() {
         rules.rename(head, name(head));
@@ -151,10 +145,8 @@ fn readable(store: &Store, compiled: &Compiled, spelling: &Spelling) -> GraphGra
             .bodies_mut(head)
             .sort_by_key(|body| (body.calls.len(), body.edges.len()));
     }
-    GraphGrammar {
-        rules,
-        directed: spelling.directed,
-    }
+    let directed = spelling.directed;
+    Ok(GraphGrammar { rules, directed })
 }
 
 /// `S`, then the other letters, then the same with numbers.
@@ -165,35 +157,4 @@ fn name(nonterminal: Nonterminal) -> String {
         0 => letter.into(),
         round => format!("{letter}{round}"),
     }
-}
-
-/// Puts the rules of some nonterminal that is used once in the place of that use.
-fn unfold_one(rules: &mut Rules<GraphBody>) -> bool {
-    let uses = rules.nonterminals().flat_map(|head| {
-        rules
-            .bodies(head)
-            .iter()
-            .enumerate()
-            .flat_map(move |(at, body)| {
-                body.nonterminals()
-                    .enumerate()
-                    .map(move |(nth, used)| (used, (head, at, nth)))
-            })
-    });
-    let uses = uses.into_group_map();
-    let once = rules
-        .nonterminals()
-        .skip(1)
-        .find_map(|used| match uses.get(&used)?[..] {
-            [place] => Some((used, place)),
-            _ => None,
-        });
-    let Some((used, (head, at, nth))) = once else {
-        return false;
-    };
-    let outer = rules.bodies_mut(head).remove(at);
-    for inner in std::mem::take(rules.bodies_mut(used)) {
-        rules.add(head, outer.substitute(nth, &inner));
-    }
-    true
 }

@@ -29,7 +29,7 @@ pub fn members(
     control: &Control,
 ) -> Result<Vec<String>> {
     control.begin("generating", count);
-    let flat = Flat::new(grammar);
+    let flat = Flat::new(grammar, control)?;
     let binary = Binary::new(&flat, control)?;
     let mut members = Members {
         flat: &flat,

@@ -13,6 +13,9 @@ use super::forest::{Forest, Linker, unlinked};
 use super::text::{GAP, Span, Text};
 use crate::model::{Control, Result};
 
+/// Few positions have more ancestors than this.
+const FETCHED_AHEAD: usize = 5;
+
 /// The contexts of a text. A context is named by a hole: the span that fills it in some sample.
 pub struct Contexts(Forest);
 
@@ -64,15 +67,12 @@ impl Contexts {
     /// Appends each hole at these positions whose context an earlier sample has, widest first,
     /// after the hole where that context was first seen.
     pub fn list_shared(&self, positions: Range<u32>, holes: &mut Vec<[Span; 2]>) {
-        let parents = positions
-            .clone()
-            .map(|position| self.0.link(position).parent);
-        let grandparents = parents.map(|parent| self.0.link(parent).parent);
-        black_box(
-            grandparents
-                .map(|ancestor| self.0.link(ancestor).seen)
-                .max(),
-        );
+        // The positions climb side by side first, so that their cache misses overlap.
+        let mut climbers = Vec::from_iter(positions.clone());
+        for _ in 0..FETCHED_AHEAD {
+            (climbers.iter_mut()).for_each(|climber| *climber = self.0.link(*climber).parent);
+        }
+        black_box(climbers);
         let mut ancestors = Vec::new();
         for position in positions {
             let mut link = self.0.link(position);

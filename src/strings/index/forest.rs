@@ -119,16 +119,14 @@ impl Forest {
 
     fn list_children(&self) -> Lists<u32> {
         let most = self.links.iter().map(|link| link.seen).max().unwrap_or(0);
-        let by_seen = (0..)
-            .zip(&self.links)
-            .map(|(child, link)| (link.seen.into(), child));
-        let by_seen = Lists::group(usize::from(most) + 1, by_seen.collect());
-        let children = (1..=most).rev().flat_map(|seen| &by_seen[seen.into()]);
-        let by_parent = children
-            .map(|&child| (self.link(child).parent, child))
-            .collect();
-        drop(by_seen);
-        Lists::group(self.links.len(), by_parent)
+        let children = || (0..).zip(&self.links).filter(|(_, link)| link.seen > 0);
+        let by_seen = Lists::gather(usize::from(most) + 1, || {
+            children().map(|(child, link)| (link.seen.into(), child))
+        });
+        Lists::gather(self.links.len(), || {
+            let children = (1..=most).rev().flat_map(|seen| &by_seen[seen.into()]);
+            children.map(|&child| (self.link(child).parent, child))
+        })
     }
 }
 

@@ -91,6 +91,7 @@ impl Graph {
     /// Moves to the graph of the first `read` samples. On failure it is that of some other number.
     pub fn seek(&mut self, read: usize, control: &Control) -> Result<()> {
         while self.read < read {
+            control.reach(self.read)?;
             let enough = self.horizon() + BATCH;
             let full = (self.read + 1..read).find(|&n| self.text.length_after(n) >= enough);
             let next = full.unwrap_or(read);
@@ -149,13 +150,9 @@ impl Graph {
             holes.clear();
             (self.contexts).list_shared(from..end.min(from + BATCH), &mut holes);
             let pieces = self.substrings.pieces(holes.as_flattened());
-            black_box(
-                pieces
-                    .iter()
-                    .filter_map(|&p| self.components.label(p))
-                    .max(),
-            );
-            black_box(holes.iter().map(|pair| self.text.at(pair[0].start)).max());
+            self.components.prefetch(&pieces);
+            let ends = |hole: Span| self.text.at(hole.start) ^ self.text.at(hole.end() - 1);
+            black_box(holes.iter().fold(0, |all, pair| all ^ ends(pair[0])));
             for (&holes, pieces) in holes.iter().zip(pieces.chunks_exact(2)) {
                 while self.text.length_after(sample + 1) <= holes[1].start {
                     sample += 1;

@@ -24,8 +24,9 @@ pub struct Excess {
 }
 
 impl From<Excess> for Error {
-    fn from(excess: Excess) -> Self {
-        Self::Limit(format!("sample {}: {}", excess.sample + 1, excess.cause))
+    fn from(Excess { sample, cause }: Excess) -> Self {
+        let index = sample;
+        Self::Sample { index, cause }
     }
 }
 

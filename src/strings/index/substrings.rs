@@ -76,12 +76,19 @@ impl Substrings {
     /// look-ups overlap.
     pub fn pieces(&self, spans: &[Span]) -> Vec<Piece> {
         let mut spans = spans.to_vec();
-        for _ in 0..3 {
-            for span in &mut spans {
+        // Those that still climb are kept at the front, with no branch on what was just read.
+        let mut climbing = Vec::from_iter(0..spans.len());
+        while !climbing.is_empty() {
+            let mut kept = 0;
+            for nth in 0..climbing.len() {
+                let span = &mut spans[climbing[nth]];
                 let link = self.forest.link(span.start);
                 let is_seen = span.len <= link.seen.into();
                 span.start = std::hint::select_unpredictable(is_seen, link.parent, span.start);
+                climbing[kept] = climbing[nth];
+                kept += usize::from(is_seen);
             }
+            climbing.truncate(kept);
         }
         spans.into_iter().map(|span| self.piece(span)).collect()
     }
@@ -153,12 +160,12 @@ impl Substrings {
 
 fn link_positions(text: &Text, control: &Control) -> Result<Vec<Link>> {
     let mut links = unlinked(text);
-    let tokens = (0..text.len()).map(|position| (text.at(position), position));
-    let tokens = tokens
-        .filter(|&(token, _)| token != GAP)
-        .collect::<Vec<_>>();
-    control.begin("indexing samples", tokens.len());
-    let by_token = Lists::group(text.debuts().len(), tokens);
+    let count = text.originals().map(|sample| sample.len as usize).sum();
+    control.begin("indexing samples", count);
+    let by_token = Lists::gather(text.debuts().len(), || {
+        let tokens = (0..text.len()).map(|position| (text.at(position), position));
+        tokens.filter(|&(token, _)| token != GAP)
+    });
     let (mut linker, mut count, mut done) = (Linker::default(), 0, 0);
     // The count is checked as it grows, so that far too many substrings are refused early.
     let mut adopt = |found: &[Adoption]| {

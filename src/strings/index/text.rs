@@ -1,10 +1,11 @@
 //! The samples as one array of token numbers.
 
-use std::collections::hash_map::Entry;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
+use hashbrown::HashTable;
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
 use super::limits;
 use crate::model::{Control, Result};
@@ -80,53 +81,55 @@ pub struct Text {
 impl Text {
     pub fn new(samples: &[String], tokens: Tokens, control: &Control) -> Result<Self> {
         control.begin("splitting samples", samples.len());
-        let mut numbers = FxHashMap::<&str, Token>::default();
-        let mut vocabulary = IndexSet::default();
-        let (mut all, mut ends) = (Vec::new(), vec![0]);
-        for (index, sample) in samples.iter().enumerate() {
-            control.reach(index)?;
-            all.extend(tokens.split(sample).map(|token| {
-                let new = || vocabulary.insert_full(token.into()).0 as Token;
-                *numbers.entry(token).or_insert_with(new)
-            }));
-            limits::check_tokens(index, all.len() - ends[index], all.len())?;
-            ends.push(all.len());
-        }
         let mut text = Self {
             tokens: vec![GAP],
             samples: Vec::with_capacity(samples.len()),
             lengths: vec![1],
-            vocabulary,
+            vocabulary: IndexSet::default(),
             debuts: Vec::new(),
             longest: 0,
         };
-        let mut spans = FxHashMap::with_capacity_and_hasher(samples.len(), FxBuildHasher);
-        for bounds in ends.windows(2) {
-            control.check()?;
-            let span = match spans.entry(&all[bounds[0]..bounds[1]]) {
-                Entry::Occupied(repeat) => *repeat.get(),
-                Entry::Vacant(new) => {
-                    let span = text.append(new.key());
-                    *new.insert(span)
-                }
-            };
-            text.samples.push(span);
-            text.lengths.push(text.len());
+        let (mut originals, mut total) = (HashTable::with_capacity(samples.len()), 0);
+        for (index, sample) in samples.iter().enumerate() {
+            control.reach(index)?;
+            let span = text.append(tokens.split(sample));
+            total += span.len as usize;
+            limits::check_tokens(index, span.len as usize, total)?;
+            text.close(span, &mut originals);
         }
         Ok(text)
     }
 
-    fn append(&mut self, sample: &[Token]) -> Span {
+    fn append<'a>(&mut self, spellings: impl Iterator<Item = &'a str>) -> Span {
         let start = self.len();
-        for &token in sample {
-            if token as usize == self.debuts.len() {
+        for spelling in spellings {
+            let token = self.token(spelling).unwrap_or_else(|| {
                 self.debuts.push(self.len());
-            }
+                self.vocabulary.insert_full(spelling.into()).0 as Token
+            });
             self.tokens.push(token);
         }
-        self.tokens.push(GAP);
-        self.longest = self.longest.max(sample.len() as u32);
-        Span::between(start, self.len() - 1)
+        Span::between(start, self.len())
+    }
+
+    /// Ends the sample that was just appended, or takes it back if it repeats one of `originals`.
+    fn close(&mut self, span: Span, originals: &mut HashTable<u32>) {
+        let hash = |span| FxBuildHasher.hash_one(self.slice(span));
+        let entry = originals.entry(
+            hash(span),
+            |&index| self.slice(self.samples[index as usize]) == self.slice(span),
+            |&index| hash(self.samples[index as usize]),
+        );
+        let first = *entry.or_insert(self.samples.len() as u32).get();
+        if let Some(&original) = self.samples.get(first as usize) {
+            self.tokens.truncate(span.start as usize);
+            self.samples.push(original);
+        } else {
+            self.tokens.push(GAP);
+            self.samples.push(span);
+            self.longest = self.longest.max(span.len);
+        }
+        self.lengths.push(self.len());
     }
 
     pub fn len(&self) -> u32 {

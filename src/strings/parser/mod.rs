@@ -1,6 +1,6 @@
 //! An Earley parser for any context-free grammar.
 //!
-//! Four things make it fast, and each has its place:
+//! Five things make it fast, and each has its place:
 //!
 //! - A predicted rule is never stored. It is found from its first symbol, once that is complete,
 //!   so a nonterminal with 5,000 alternatives costs no more than one with two ([`tables`]).
@@ -8,9 +8,11 @@
 //!   is parsed 64 items at a time ([`origins`]), and 64 positions at a time ([`sets::Unions`]).
 //! - Leo's shortcut skips chains of right recursion, which keeps LR(k) grammars linear ([`chart`]).
 //! - Trees are counted from the top, and only until the count is known to be huge ([`forest`]).
+//! - A small part of a large grammar is tried first ([`core`](self::core)).
 
 mod alphabet;
 mod chart;
+mod core;
 mod forest;
 mod origins;
 mod reason;
@@ -36,21 +38,26 @@ pub struct StringParser {
     tables: Tables,
     tokens: Tokens,
     names: Vec<String>,
+    /// A parser for some of the rules, whose yes is enough.
+    core: Option<Box<Self>>,
     /// Charts are used again, because a new one costs as much as the grammar is large.
     spare: Mutex<Vec<Chart>>,
 }
 
 impl StringParser {
-    pub(super) fn new(grammar: &StringGrammar) -> Self {
+    pub(super) fn new(grammar: &StringGrammar, control: &Control) -> Result<Self> {
         let rules = &grammar.rules;
-        Self {
-            tables: Tables::new(grammar),
+        let core = (rules.len() >= core::MANY_RULES).then(|| core::core(grammar));
+        let core = core.flatten().map(|core| Self::new(&core, control));
+        Ok(Self {
+            core: core.transpose()?.map(Box::new),
+            tables: Tables::new(grammar, control)?,
             tokens: grammar.tokens,
             names: (rules.nonterminals())
                 .map(|head| rules.name(head).to_owned())
                 .collect(),
             spare: Mutex::default(),
-        }
+        })
     }
 
     fn with_chart<T>(&self, work: impl FnOnce(&mut Chart) -> Result<T>) -> Result<T> {
@@ -75,6 +82,11 @@ impl StringParser {
 
 impl Parser<String> for StringParser {
     fn accepts(&self, sample: &String, control: &Control) -> Result<bool> {
+        if let Some(core) = &self.core
+            && core.accepts(sample, control)?
+        {
+            return Ok(true);
+        }
         self.with_chart(|chart| {
             if self.load(sample, chart).is_err() {
                 return Ok(false);

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::alphabet::{Alphabet, Letter};
 use crate::grammar::{Lists, Nonterminal, Step};
+use crate::model::{Control, Result};
 use crate::strings::StringGrammar;
 use crate::strings::flat::{Flat, SymbolId};
 
@@ -66,10 +67,11 @@ pub struct Tables {
 }
 
 impl Tables {
-    pub fn new(grammar: &StringGrammar) -> Self {
-        let flat = Flat::new(grammar);
+    pub fn new(grammar: &StringGrammar, control: &Control) -> Result<Self> {
+        let flat = Flat::new(grammar, control)?;
         let (nonterminals, symbols) = (flat.nonterminals, flat.symbol_count());
         let (states, rules) = dotted_rules(&flat);
+        control.check()?;
         let opening = || (0..).zip(&states).filter(|(_, state)| state.opening);
         let empty_rules = opening().filter(|(_, state)| state.next == END);
         let empty_rules = empty_rules.map(|(id, state)| (state.head, id)).collect();
@@ -86,10 +88,12 @@ impl Tables {
                 corners.push((head, next));
             }
         }
+        control.check()?;
         starts.sort_by_key(|(_, start)| start.needs != END);
         let starts = Lists::group(symbols, starts);
         let hubs = (0..symbols as SymbolId).filter(|&symbol| starts[symbol].len() > HUB_RULES);
 
+        control.check()?;
         let nullable = flat.nullable.clone();
         let alphabet = Alphabet::new(flat);
         let sets = alphabet.len().min(LOOKAHEAD_BITS / (symbols + 1)).max(1);
@@ -106,7 +110,7 @@ impl Tables {
             lookaheads: vec![OnceLock::new(); sets],
         };
         tables.mark_closing_states();
-        tables
+        Ok(tables)
     }
 
     fn mark_closing_states(&mut self) {

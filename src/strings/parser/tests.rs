@@ -2,10 +2,12 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use super::chart::Mode;
+use super::core::MANY_RULES;
 use super::forest;
-use crate::grammar::{Analysis, Language, Parser, Sampling, TreeCount};
+use crate::grammar::{Analysis, Language, Parser, Rules, Sampling, TreeCount};
 use crate::model::Control;
 use crate::strings::tests::{brute_force, derives, random_grammar, strings};
+use crate::strings::{StringGrammar, Symbol, Tokens};
 
 const MOST_TREES: u128 = 12;
 
@@ -125,4 +127,26 @@ fn a_symbol_may_begin_thousands_of_rules() {
             assert_eq!(verdict, expected.contains_key(&text), "{text}");
         }
     }
+}
+
+#[test]
+fn a_large_grammar_derives_what_its_core_does_and_more() {
+    let (mut rules, control) = (Rules::default(), Control::default());
+    let terminal = |text: &str| Symbol::Terminal(text.into());
+    let start = rules.declare("S");
+    rules.add(start, vec![Symbol::Nonterminal(start); 2]);
+    for number in 0..MANY_RULES {
+        let word = rules.declare(format!("Word{number}"));
+        rules.add(word, vec![terminal(&format!("w{number}"))]);
+        rules.add(start, vec![Symbol::Nonterminal(word), terminal("end")]);
+    }
+    let tokens = Tokens::Words;
+    let parser = StringGrammar { rules, tokens }.parser();
+    let verdicts = |text: &str| {
+        let parsers = [parser.core.as_ref().unwrap(), &parser];
+        parsers.map(|parser| parser.accepts(&text.into(), &control).unwrap())
+    };
+    assert_eq!(verdicts("w1 end w2 end"), [true, true]);
+    assert_eq!(verdicts("w1 end w3999 end"), [false, true]);
+    assert_eq!(verdicts("w1 w2 end"), [false, false]);
 }

@@ -79,10 +79,10 @@ impl Essential {
         u32::from(self.shortest[side as usize][span.outermost(side) as usize]) < span.len
     }
 
-    /// At each position where essential pieces first start, the longest of them.
-    pub fn longest(&self) -> impl Iterator<Item = Span> {
-        let spans = (0..).zip(&self.longest).filter(|&(_, &len)| len > 0);
-        spans.map(|(start, &len)| Span::between(start, start + u32::from(len)))
+    /// The longest essential piece that first starts at a position; empty if none does.
+    pub fn longest(&self, start: u32) -> Span {
+        let len = self.longest[start as usize].into();
+        Span { start, len }
     }
 
     fn insert(&mut self, graph: &Graph, label: u32, control: &Control) -> Result<()> {

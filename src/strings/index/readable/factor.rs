@@ -11,47 +11,64 @@
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
-use super::recognizer::{Budget, Recognizer, Sign};
+use super::recognizer::{Budget, Recognizer};
 use super::rows::{EMPTY, Row, Rows};
-use super::shapes::{Node, NodeId, Shapes};
+use super::shapes::{NodeId, Shapes};
+use super::signs::Signs;
 use crate::model::{Control, Result};
 
-/// A head and its body.
-pub type Rule = (Sign, Vec<Sign>);
+/// Rules over nodes.
+pub struct Factored {
+    rules: Vec<(NodeId, Row)>,
+    rows: Rows,
+}
+
+impl Factored {
+    pub fn heads(&self) -> impl Iterator<Item = NodeId> {
+        self.rules.iter().map(|&(head, _)| head)
+    }
+
+    pub fn rules(&self) -> impl Iterator<Item = (NodeId, Signs)> {
+        (self.rules.iter()).map(|&(head, body)| (head, self.rows.signs(body)))
+    }
+}
 
 /// How many passes may guess. The next takes every class for prime, and cannot fail.
 const GUESSING_PASSES: usize = 4;
+/// With more nodes than this, that last pass parses nothing. It would spare few rules, and its
+/// tables would be the largest of all.
+const UNCHECKED_NODES: usize = 1_000_000;
 
 /// Rules over nodes that have the language of the shapes, once those of single tokens are added.
 /// With `hurry`, exact rows are not guessed, which saves passes and costs a few rules.
-pub fn factor(
-    shapes: &Shapes,
-    budget: Budget,
-    hurry: bool,
-    control: &Control,
-) -> Result<Vec<Rule>> {
-    let agenda = shapes.agenda();
+pub fn factor(shapes: &Shapes, budget: Budget, hurry: bool, control: &Control) -> Result<Factored> {
+    let nodes = 0..shapes.len() as NodeId;
     let exact_passes = if hurry { 0 } else { GUESSING_PASSES };
     for (passes, may_fold) in [(GUESSING_PASSES, true), (exact_passes, false)] {
-        let is_token = |(node, span): (&Node, _)| node.is_class() && span == 1;
-        let nodes = shapes.nodes.iter().map(|(node, span)| (node, span.len));
-        let mut is_prime = nodes.map(is_token).collect_vec();
+        let is_token = |node| shapes.span(node).len == 1;
+        let mut is_prime = nodes.clone().map(is_token).collect_vec();
         is_prime[0] = true;
         for _ in 0..passes {
             let mut pass = Pass::new(shapes, &is_prime, may_fold, budget);
-            if !pass.run(&agenda, control)? {
+            if !pass.run(control)? {
                 break;
             }
             if !pass.promote(&mut is_prime, control)? {
-                return Ok(pass.rules);
+                return Ok(pass.finish());
             }
         }
     }
-    let is_prime = shapes.nodes.keys().map(Node::is_class).collect_vec();
-    let mut pass = Pass::new(shapes, &is_prime, false, budget);
-    pass.run(&agenda, control)?;
-    Ok(pass.rules)
+    let is_prime = nodes.map(|node| shapes.is_class(node)).collect_vec();
+    let steps = if shapes.len() > UNCHECKED_NODES {
+        0
+    } else {
+        budget.steps
+    };
+    let mut pass = Pass::new(shapes, &is_prime, false, Budget { steps, ..budget });
+    pass.run(control)?;
+    Ok(pass.finish())
 }
 
 /// A rule would have had a loose body.
@@ -65,11 +82,11 @@ struct Pass<'a> {
     forms: Vec<Row>,
     is_loose: Vec<bool>,
     /// The prefixes that became nonterminals, by their bodies.
-    twins: FxHashMap<Vec<Row>, Row>,
+    twins: FxHashMap<SmallVec<[Row; 4]>, Row>,
     checked: FxHashSet<(NodeId, Row)>,
     /// The bodies that a guess did not derive when they came. Later rules may yet help it.
     doubts: Vec<(NodeId, Row)>,
-    rules: Vec<Rule>,
+    rules: Vec<(NodeId, Row)>,
     recognizer: Recognizer,
 }
 
@@ -95,7 +112,8 @@ impl<'a> Pass<'a> {
     }
 
     /// False if the guesses were too loose to go on.
-    fn run(&mut self, agenda: &[(NodeId, NodeId)], control: &Control) -> Result<bool> {
+    fn run(&mut self, control: &Control) -> Result<bool> {
+        let agenda = &self.shapes.agenda;
         control.begin("factoring rules", agenda.len());
         for (done, &(node, shape)) in agenda.iter().enumerate() {
             control.reach(done)?;
@@ -104,6 +122,11 @@ impl<'a> Pass<'a> {
             }
         }
         Ok(true)
+    }
+
+    fn finish(self) -> Factored {
+        let Self { rules, rows, .. } = self;
+        Factored { rules, rows }
     }
 
     /// Makes each class prime whose guess failed, and tells whether there was one.
@@ -133,7 +156,7 @@ impl<'a> Pass<'a> {
             .map(|pair| pair.map(|half| self.forms[half as usize]));
         let mut bodies = halves
             .map(|[left, right]| self.rows.join(left, right))
-            .collect_vec();
+            .collect::<SmallVec<[Row; 8]>>();
         bodies.sort_unstable();
         bodies.dedup();
         let form = self.forms[node as usize];
@@ -142,15 +165,15 @@ impl<'a> Pass<'a> {
             self.forms[node as usize] = self.choose_form(node, node == shape, &bodies)?;
             return Ok(());
         }
-        bodies.retain(|&body| body != form && self.checked.insert((node, body)));
+        bodies.retain(|&mut body| body != form && self.checked.insert((node, body)));
         for (body, signs) in self.shortest_first(&bodies) {
             let source = self.rows.signs(form);
             if self.recognizer.derives(&source, &signs) {
                 continue;
             }
-            match source == [node] {
+            match source[..] == [node] {
                 true if is_loose => return Err(TooLoose),
-                true => self.add(node, signs),
+                true => self.add(node, body, &signs),
                 false => self.doubts.push((node, body)),
             }
         }
@@ -167,7 +190,7 @@ impl<'a> Pass<'a> {
         if bodies.len() == 1 && (is_prefix || !self.may_fold) {
             return Ok(bodies[0]);
         }
-        let mut best: Vec<(Row, Vec<Sign>)> = Vec::new();
+        let mut best: Vec<(Row, Signs)> = Vec::new();
         for (body, signs) in self.shortest_first(bodies) {
             if !(best.iter()).any(|(_, other)| self.recognizer.derives(other, &signs)) {
                 best.push((body, signs));
@@ -199,19 +222,18 @@ impl<'a> Pass<'a> {
             own
         };
         if twin == own {
-            best.into_iter()
-                .for_each(|(_, signs)| self.add(node, signs));
+            (best.iter()).for_each(|(body, signs)| self.add(node, *body, signs));
         }
         Ok(twin)
     }
 
-    fn shortest_first(&self, bodies: &[Row]) -> Vec<(Row, Vec<Sign>)> {
+    fn shortest_first(&self, bodies: &[Row]) -> Vec<(Row, Signs)> {
         let spelled = bodies.iter().map(|&body| (body, self.rows.signs(body)));
         spelled.sorted_by_key(|(_, signs)| signs.len()).collect()
     }
 
-    fn add(&mut self, head: Sign, body: Vec<Sign>) {
-        self.recognizer.add(head, &body);
+    fn add(&mut self, head: NodeId, body: Row, signs: &Signs) {
+        self.recognizer.add(head, signs);
         self.rules.push((head, body));
     }
 }

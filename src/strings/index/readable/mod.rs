@@ -9,6 +9,7 @@ mod factor;
 mod recognizer;
 mod rows;
 mod shapes;
+mod signs;
 #[cfg(test)]
 mod tests;
 mod thin;
@@ -16,23 +17,27 @@ mod thin;
 use std::cmp::Reverse;
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
+use self::factor::Factored;
 use self::recognizer::Budget;
-use self::shapes::{Node, Shapes};
+use self::shapes::{NodeId, Shapes};
+use self::signs::{Coded, Element};
 use super::graph::Graph;
 use super::names::Names;
+use super::text::Span;
 use crate::grammar::Rules;
 use crate::model::{Control, Result};
 use crate::strings::Symbol;
 
-/// Each pass may parse for this many steps, and this many more for each node.
+/// Each pass may parse for this many steps, and this many more for each node, up to a most.
 const STEPS: usize = 200_000_000;
 const STEPS_PER_NODE: usize = 500;
+const MOST_STEPS: usize = 900_000_000;
 
-/// With more nodes than this, speed counts for more than the last few rules...
+/// With more nodes than this, speed counts for more than the last few rules. Only one head of a body
+/// is then tried, which takes a tenth of the steps and so leaves enough for several rounds.
 const MANY_NODES: usize = 100_000;
-/// ...and only this many heads of a body are tried.
-const FEW_HEADS: usize = 8;
 
 /// The readable rules of the samples that have been read.
 pub fn rules(graph: &Graph, names: &Names, control: &Control) -> Result<Rules<Vec<Symbol>>> {
@@ -40,10 +45,10 @@ pub fn rules(graph: &Graph, names: &Names, control: &Control) -> Result<Rules<Ve
         return Ok(Rules::default());
     };
     let shapes = Shapes::new(graph, start, control)?;
-    let hurry = shapes.nodes.len() > MANY_NODES;
+    let hurry = shapes.len() > MANY_NODES;
     let budget = Budget {
-        steps: STEPS + STEPS_PER_NODE * shapes.nodes.len(),
-        heads: if hurry { FEW_HEADS } else { usize::MAX },
+        steps: MOST_STEPS.min(STEPS + STEPS_PER_NODE * shapes.len()),
+        heads: if hurry { 1 } else { usize::MAX },
     };
     reduce(graph, names, shapes, (budget, hurry), control)
 }
@@ -56,47 +61,68 @@ fn reduce(
     control: &Control,
 ) -> Result<Rules<Vec<Symbol>>> {
     let factored = factor::factor(&shapes, budget, hurry, control)?;
-    let mut rules = spell(graph, names, shapes, factored, control)?;
-    thin::thin(&mut rules, &graph.text, budget, control)?;
-    for head in rules.nonterminals() {
-        (rules.bodies_mut(head)).sort_by(|a, b| (Reverse(a.len()), a).cmp(&(Reverse(b.len()), b)));
+    let mut coded = code(graph, names, shapes, factored, control)?;
+    thin::thin(&mut coded, graph.text.debuts().len(), budget, control)?;
+    spell(graph, coded, control)
+}
+
+/// The rules with named nonterminals and tokens in place of nodes, oldest nonterminal first.
+fn code(
+    graph: &Graph,
+    names: &Names,
+    mut shapes: Shapes,
+    factored: Factored,
+    control: &Control,
+) -> Result<Rules<Coded>> {
+    let classes = shapes.forget_choices();
+    let piece = |node: NodeId| match classes.contains(node as usize) {
+        true => graph.component(shapes.span(node)),
+        false => graph.substrings.piece(shapes.span(node)),
+    };
+    let heads = (factored.heads()).chain(shapes.tokens.iter().map(|rule| rule.0));
+    control.begin("naming rules", 0);
+    let (mut rules, mut nonterminals) = (Rules::default(), FxHashMap::default());
+    let order = |&head: &NodeId| (graph.age(piece(head)), !classes.contains(head as usize));
+    let mut last = None;
+    for head in (heads.unique()).sorted_by_cached_key(order) {
+        control.check()?;
+        let mut name = names.name(graph, piece(head));
+        // A prefix may have the shape of a class's oldest member, and so the same piece.
+        if last.replace(piece(head)) == Some(piece(head)) {
+            name.push('_');
+        }
+        nonterminals.insert(head, rules.declare(name));
+    }
+    let token = |span: Span| Element::Token(graph.text.at(span.start));
+    let element = |node: NodeId| match nonterminals.get(&node) {
+        Some(&nonterminal) => Element::Nonterminal(nonterminal),
+        None => token(shapes.span(node)),
+    };
+    let long =
+        (factored.rules()).map(|(head, body)| (head, body.into_iter().map(element).collect()));
+    let short = (shapes.tokens.iter()).map(|&(head, span)| (head, Coded::from_iter([token(span)])));
+    for (head, body) in long.chain(short) {
+        control.check()?;
+        rules.add(nonterminals[&head], body);
     }
     Ok(rules)
 }
 
-/// The rules with names and tokens in place of nodes, oldest nonterminal first.
-fn spell(
-    graph: &Graph,
-    names: &Names,
-    shapes: Shapes,
-    factored: Vec<factor::Rule>,
-    control: &Control,
-) -> Result<Rules<Vec<Symbol>>> {
+/// The rules with symbols, the longest alternative first.
+fn spell(graph: &Graph, mut coded: Rules<Coded>, control: &Control) -> Result<Rules<Vec<Symbol>>> {
+    let symbol = |element| match element {
+        Element::Nonterminal(nonterminal) => Symbol::Nonterminal(nonterminal),
+        Element::Token(token) => Symbol::Terminal(graph.text.spelling(token).clone()),
+    };
     let mut rules = Rules::default();
-    let terminal =
-        |position| Symbol::Terminal(graph.text.spelling(graph.text.at(position)).clone());
-    let piece = |node: u32| match shapes.nodes.get_index(node as usize) {
-        Some((Node::Class(_), &member)) => graph.component(member),
-        _ => graph.substrings.piece(shapes.nodes[node as usize]),
-    };
-    let heads = factored.iter().map(|rule| rule.0);
-    let heads = heads
-        .chain(shapes.tokens.iter().map(|rule| rule.0))
-        .unique();
-    let mut nonterminals = vec![None; shapes.nodes.len()];
-    for head in heads.sorted_by_cached_key(|&head| graph.age(piece(head))) {
+    for head in coded.nonterminals() {
         control.check()?;
-        nonterminals[head as usize] = Some(rules.declare(names.name(graph, piece(head))));
-    }
-    let symbol = |&node: &u32| match nonterminals[node as usize] {
-        Some(nonterminal) => Symbol::Nonterminal(nonterminal),
-        None => terminal(shapes.nodes[node as usize].start),
-    };
-    let long = (factored.into_iter()).map(|(head, body)| (head, body.iter().map(symbol).collect()));
-    let short = (shapes.tokens.iter()).map(|&(head, token)| (head, vec![terminal(token.start)]));
-    for (head, body) in long.chain(short) {
-        control.check()?;
-        rules.add(nonterminals[head as usize].expect("declared above"), body);
+        rules.declare(coded.name(head));
+        let bodies = std::mem::take(coded.bodies_mut(head)).into_iter();
+        let mut bodies =
+            (bodies.map(|body| body.elements().map(symbol).collect_vec())).collect_vec();
+        bodies.sort_by(|a, b| (Reverse(a.len()), a).cmp(&(Reverse(b.len()), b)));
+        *rules.bodies_mut(head) = bodies;
     }
     Ok(rules)
 }

@@ -1,10 +1,8 @@
 //! Whether one row of symbols derives another, under rules that come and go.
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
-/// A token or a nonterminal, in the caller's numbering.
-pub type Sign = u32;
+use super::signs::{Sign, Signs};
 
 /// No longer body is folded.
 const LONGEST_FOLD: usize = 16;
@@ -12,27 +10,10 @@ const LONGEST_FOLD: usize = 16;
 /// How hard to try. Missing a derivation only leaves a grammar larger.
 #[derive(Clone, Copy)]
 pub struct Budget {
-    /// The steps that remain. With none, nothing is derived.
+    /// The steps that remain. With none, no rule is kept and nothing is derived.
     pub steps: usize,
     /// Of the heads that share a body, only the first so many are tried.
     pub heads: usize,
-}
-
-/// The starts that something has been found with, for the end now being read. Starts that are 64
-/// apart are taken for the same.
-#[derive(Clone, Copy, Default)]
-struct Found {
-    time: u64,
-    starts: u64,
-}
-
-impl Found {
-    #[inline]
-    fn insert(&mut self, time: u64, start: u32) -> bool {
-        let known = if self.time == time { self.starts } else { 0 };
-        (self.time, self.starts) = (time, known | bit(start));
-        self.starts != known
-    }
 }
 
 #[inline]
@@ -41,22 +22,32 @@ fn bit(number: u32) -> u64 {
 }
 
 /// A prefix of some bodies.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 struct State {
-    heads: SmallVec<[Sign; 4]>,
     /// A bit for each sign that may follow, which saves most look-ups.
     next: u64,
-    found: Found,
+    /// The starts that it has been found with at `time`. Those that are 64 apart are taken for
+    /// the same.
+    starts: u64,
+    time: u32,
+    heads: Heads,
 }
+
+/// The heads of one body, in the room of one sign, since few bodies have several: 0 for none, one
+/// more than the only head, or [`SEVERAL`] and an index of [`Recognizer::several`].
+type Heads = u32;
+
+const SEVERAL: Heads = 1 << 31;
 
 /// A chart parser over a trie of bodies, none of them empty.
 pub struct Recognizer {
     pub budget: Budget,
-    /// The empty prefix, the prefix of each single sign, then the longer ones.
+    /// The prefix of each single sign, then the longer ones.
     states: Vec<State>,
+    several: Vec<Vec<Sign>>,
     edges: FxHashMap<(u32, Sign), u32>,
-    /// Counts the signs read, over all parses.
-    time: u64,
+    /// Counts the signs read, over all parses. Each takes some steps of the budget.
+    time: u32,
     /// The prefixes that end at each place: a state, where it starts, and its next signs.
     active: Vec<(u32, u32, u64)>,
     /// The lengths of the prefixes of the source that derive the target up to each place.
@@ -70,7 +61,8 @@ impl Recognizer {
     pub fn new(signs: usize, budget: Budget) -> Self {
         Self {
             budget,
-            states: vec![State::default(); signs + 1],
+            states: vec![State::default(); if budget.steps > 0 { signs } else { 0 }],
+            several: Vec::new(),
             edges: FxHashMap::default(),
             time: 0,
             active: Vec::new(),
@@ -81,34 +73,51 @@ impl Recognizer {
     }
 
     pub fn add(&mut self, head: Sign, body: &[Sign]) {
-        let state = body[1..].iter().fold(body[0] + 1, |state, &sign| {
+        if self.budget.steps == 0 {
+            return;
+        }
+        let state = body[1..].iter().fold(body[0], |state, &sign| {
             self.states[state as usize].next |= bit(sign);
             *self.edges.entry((state, sign)).or_insert_with(|| {
                 self.states.push(State::default());
                 self.states.len() as u32 - 1
             })
         });
-        self.states[state as usize].heads.push(head);
+        let heads = &mut self.states[state as usize].heads;
+        match *heads {
+            0 => *heads = head + 1,
+            SEVERAL.. => self.several[(*heads - SEVERAL) as usize].push(head),
+            only => {
+                *heads = SEVERAL + self.several.len() as u32;
+                self.several.push(vec![only - 1, head]);
+            }
+        }
     }
 
     pub fn remove(&mut self, head: Sign, body: &[Sign]) {
-        if let Some(state) = self.state(body) {
-            self.states[state].heads.retain(|other| *other != head);
+        match self.state(body).map(|state| &mut self.states[state].heads) {
+            Some(&mut heads @ SEVERAL..) => {
+                self.several[(heads - SEVERAL) as usize].retain(|other| *other != head);
+            }
+            Some(heads) if *heads == head + 1 => *heads = 0,
+            _ => {}
         }
     }
 
     fn state(&self, body: &[Sign]) -> Option<usize> {
+        self.states.first()?;
         let step = |state, &sign| self.edges.get(&(state, sign)).copied();
-        Some(body[1..].iter().try_fold(body[0] + 1, step)? as usize)
+        Some(body[1..].iter().try_fold(body[0], step)? as usize)
     }
 
     /// A row that derives this one, made by putting heads for bodies from left to right.
-    pub fn fold(&self, row: &[Sign]) -> Vec<Sign> {
-        let mut folded = Vec::new();
+    pub fn fold(&self, row: &[Sign]) -> Signs {
+        let mut folded = Signs::new();
         for &sign in row {
             folded.push(sign);
             while let Some((from, head)) = self.last_body(&folded) {
-                folded.splice(from.., [head]);
+                folded.truncate(from);
+                folded.push(head);
             }
         }
         folded
@@ -117,14 +126,17 @@ impl Recognizer {
     /// Where a body of several signs starts that ends the row, and its head.
     fn last_body(&self, row: &[Sign]) -> Option<(usize, Sign)> {
         (row.len().saturating_sub(LONGEST_FOLD)..row.len() - 1).find_map(|from| {
-            let state = self.state(&row[from..])?;
-            Some((from, *self.states[state].heads.first()?))
+            let head = match self.states[self.state(&row[from..])?].heads {
+                heads @ SEVERAL.. => *self.several[(heads - SEVERAL) as usize].first()?,
+                heads => heads.checked_sub(1)?,
+            };
+            Some((from, head))
         })
     }
 
     /// True only if `source` derives `target`.
     pub fn derives(&mut self, source: &[Sign], target: &[Sign]) -> bool {
-        if source.len() >= target.len() {
+        if source.len() >= target.len() || self.budget.steps == 0 {
             return source == target;
         }
         // Long rows mostly differ in a short stretch, which is worth a try on its own.
@@ -162,7 +174,7 @@ impl Recognizer {
         self.agenda.push((sign, place));
         let own = self.matched.len();
         while let Some((sign, from)) = self.agenda.pop() {
-            if !self.reach(sign + 1, from) {
+            if !self.reach(sign, from) {
                 continue;
             }
             let (first, end) = (self.bounds[from as usize], self.bounds[from as usize + 1]);
@@ -189,14 +201,26 @@ impl Recognizer {
     #[inline]
     fn reach(&mut self, number: u32, from: u32) -> bool {
         let state = &mut self.states[number as usize];
-        if !state.found.insert(self.time, from) {
+        let known = if state.time == self.time {
+            state.starts
+        } else {
+            0
+        };
+        (state.time, state.starts) = (self.time, known | bit(from));
+        if state.starts == known {
             return false;
         }
         if state.next != 0 {
             self.active.push((number, from, state.next));
         }
-        let heads = state.heads.iter().take(self.budget.heads);
-        self.agenda.extend(heads.map(|&head| (head, from)));
+        match state.heads {
+            0 => {}
+            heads @ SEVERAL.. => {
+                let heads = self.several[(heads - SEVERAL) as usize].iter();
+                (self.agenda).extend(heads.take(self.budget.heads).map(|&head| (head, from)));
+            }
+            only => self.agenda.push((only - 1, from)),
+        }
         true
     }
 }

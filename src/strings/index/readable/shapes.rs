@@ -5,11 +5,15 @@
 //! where the prefix is again a shape unless it is essential itself. `the cat runs` and `a dog
 //! sleeps` have one shape as soon as their words have the same classes.
 
-use indexmap::IndexMap;
+use std::hash::BuildHasher;
+
+use fixedbitset::FixedBitSet;
+use hashbrown::HashTable;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::essential::Essential;
+use crate::grammar::Lists;
 use crate::model::{Control, Result};
 use crate::strings::index::graph::{Class, Graph};
 use crate::strings::index::limits;
@@ -18,133 +22,187 @@ use crate::strings::index::text::{Side, Span};
 /// The number of a [`Node`].
 pub type NodeId = u32;
 
-/// A symbol of the grammar of shapes.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Node {
-    /// An essential class, or a token that is alone in its class.
-    Class(Class),
-    /// Any of these pairs.
-    Shape(SmallVec<[[NodeId; 2]; 2]>),
+/// A symbol of the grammar of shapes: any of some pairs or, with none, a class. That is an
+/// essential one, or a token that is alone in its class.
+#[derive(Clone, Copy)]
+struct Node {
+    /// The shortest span that has it.
+    span: Span,
+    /// Where its pairs end. They start where those of the node before it end.
+    end: u32,
 }
 
-impl Node {
-    pub fn is_class(&self) -> bool {
-        matches!(self, Self::Class(_))
-    }
-}
+type Pairs = SmallVec<[[NodeId; 2]; 8]>;
 
 /// A grammar with the language of the raw one. Node 0 is its start.
 #[derive(Default)]
 pub struct Shapes {
-    /// Each node, with the shortest span that has it.
-    pub nodes: IndexMap<Node, Span, FxBuildHasher>,
-    /// A class, and the shape of one of its members of several tokens.
-    members: Vec<(NodeId, NodeId)>,
+    nodes: Vec<Node>,
+    pairs: Vec<[NodeId; 2]>,
+    /// Each class with each shape of a member of several tokens, and each prefix with itself,
+    /// after all that they use.
+    pub agenda: Vec<(NodeId, NodeId)>,
     /// A class, and a member that is one token.
     pub tokens: Vec<(NodeId, Span)>,
-    /// The nodes of the classes that end a choice, in a table small enough to stay in the cache.
-    lasts: FxHashMap<Class, NodeId>,
 }
 
 impl Shapes {
     pub fn new(graph: &Graph, start: Span, control: &Control) -> Result<Self> {
-        let essential = Essential::new(graph, start, control)?;
+        let mut cutter = Cutter {
+            graph,
+            essential: Essential::new(graph, start, control)?,
+            start: graph.class(start),
+            shapes: Self::default(),
+            classes: FxHashMap::default(),
+            table: HashTable::new(),
+            members: FxHashSet::default(),
+        };
         control.begin("cutting members", graph.horizon() as usize);
-        let mut shapes = Self::default();
-        let start_class = graph.class(start);
-        shapes.node(Node::Class(start_class), start);
-        let (mut seen, mut prefixes, mut choices) = (FxHashSet::default(), Vec::new(), 0);
-        for longest in essential.longest() {
-            prefixes.clear();
-            for len in 1..=longest.len {
-                control.reach(longest.start as usize)?;
-                let prefix = longest.split(len).0;
-                let class = graph.class(prefix);
-                let is_head = essential.contains(class) || class == start_class;
-                let class = (is_head || len == 1).then(|| shapes.node(Node::Class(class), prefix));
-                let is_new = graph.substrings.first(prefix) == prefix;
-                if len == 1 {
-                    shapes
-                        .tokens
-                        .extend(class.filter(|_| is_head && is_new).zip(Some(prefix)));
-                } else if class.is_none() || is_new {
-                    let known = shapes.nodes.len();
-                    let pairs = shapes.cut(graph, &essential, prefix, &prefixes);
-                    let count = pairs.len();
-                    let shape = shapes.node(Node::Shape(pairs), prefix);
-                    choices += if shape as usize >= known { count } else { 0 };
-                    if choices > limits::RULES {
-                        return Err(limits::too_many_rules());
-                    }
-                    let Some(class) = class else {
-                        prefixes.push(shape);
-                        continue;
-                    };
-                    if seen.insert((class, shape)) {
-                        shapes.members.push((class, shape));
-                    }
-                }
-                prefixes.extend(class);
-            }
+        cutter.class(cutter.start, start);
+        for position in 0..graph.horizon() {
+            cutter.cut_prefixes(cutter.essential.longest(position), control)?;
         }
+        let mut shapes = std::mem::take(&mut cutter.shapes);
+        drop(cutter);
+        shapes.complete_agenda();
         Ok(shapes)
     }
 
+    /// Frees all but the spans and the tokens, and tells which nodes are classes.
+    pub fn forget_choices(&mut self) -> FixedBitSet {
+        let classes = (0..self.len()).filter(|&node| self.is_class(node as NodeId));
+        let classes = classes.collect();
+        (self.pairs, self.agenda) = Default::default();
+        classes
+    }
+
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// The shortest span that has a node.
+    pub fn span(&self, node: NodeId) -> Span {
+        self.nodes[node as usize].span
+    }
+
+    pub fn is_class(&self, node: NodeId) -> bool {
+        self.pairs(node).is_empty()
+    }
+
     /// A shape's choices; none for a class.
+    #[inline]
     pub fn pairs(&self, node: NodeId) -> &[[NodeId; 2]] {
-        match self.nodes.get_index(node as usize) {
-            Some((Node::Shape(pairs), _)) => pairs,
-            _ => &[],
-        }
+        let end = |node: NodeId| self.nodes[node as usize].end as usize;
+        &self.pairs[node.checked_sub(1).map_or(0, end)..end(node)]
     }
 
-    /// Each class with each of its shapes, and each prefix with itself, after all that they use.
-    pub fn agenda(&self) -> Vec<(NodeId, NodeId)> {
-        let nodes = 0..self.nodes.len() as NodeId;
-        let mut is_prefix = vec![false; nodes.len()];
-        for pair in nodes.clone().flat_map(|node| self.pairs(node)) {
-            is_prefix[pair[0] as usize] = true;
-        }
-        let prefixes = nodes.filter(|&id| is_prefix[id as usize] && !self.pairs(id).is_empty());
-        let mut agenda = self.members.clone();
-        agenda.extend(prefixes.map(|id| (id, id)));
-        agenda.sort_by_cached_key(|&(_, shape)| self.nodes[shape as usize].len);
-        agenda
+    fn complete_agenda(&mut self) {
+        let mut is_prefix = FixedBitSet::with_capacity(self.len());
+        is_prefix.extend(self.pairs.iter().map(|pair| pair[0] as usize));
+        let prefixes = || is_prefix.ones().map(|node| node as NodeId);
+        let members = std::mem::take(&mut self.agenda);
+        let by_length = Lists::gather(limits::SAMPLE_TOKENS + 1, || {
+            let shapes = prefixes().filter(|&node| !self.is_class(node));
+            let tasks = members
+                .iter()
+                .copied()
+                .chain(shapes.map(|node| (node, node)));
+            tasks.map(|task| (self.span(task.1).len, task))
+        });
+        self.agenda = by_length.into_items();
     }
 
-    fn node(&mut self, node: Node, span: Span) -> NodeId {
-        let entry = self.nodes.entry(node);
-        let id = entry.index() as NodeId;
-        let shortest = entry.or_insert(span);
-        if span.len < shortest.len {
-            *shortest = span;
+    /// Notes that a span has this node, which is new if it is the next.
+    fn sight(&mut self, node: NodeId, pairs: &[[NodeId; 2]], span: Span) -> NodeId {
+        match self.nodes.get_mut(node as usize) {
+            Some(known) if span.len < known.span.len => known.span = span,
+            Some(_) => {}
+            None => {
+                self.pairs.extend(pairs);
+                let end = self.pairs.len() as u32;
+                self.nodes.push(Node { span, end });
+            }
         }
-        id
+        node
+    }
+}
+
+/// The tables that only the making of [`Shapes`] needs.
+struct Cutter<'a> {
+    graph: &'a Graph,
+    essential: Essential,
+    start: Class,
+    shapes: Shapes,
+    classes: FxHashMap<Class, NodeId>,
+    /// The nodes that are not classes, by their pairs.
+    table: HashTable<NodeId>,
+    members: FxHashSet<(NodeId, NodeId)>,
+}
+
+impl Cutter<'_> {
+    fn cut_prefixes(&mut self, longest: Span, control: &Control) -> Result<()> {
+        let mut prefixes = SmallVec::<[NodeId; 32]>::new();
+        for len in 1..=longest.len {
+            control.reach(longest.start as usize)?;
+            let prefix = longest.split(len).0;
+            let first = self.graph.substrings.first(prefix);
+            let class = self.graph.class(first);
+            let is_head = self.essential.contains(class) || class == self.start;
+            let node = match is_head || len == 1 {
+                true => self.class(class, prefix),
+                false => self.shape(prefix, &prefixes)?,
+            };
+            if is_head && first == prefix {
+                self.add_member(node, prefix, &prefixes)?;
+            }
+            prefixes.push(node);
+        }
+        Ok(())
     }
 
-    /// The choices for a span of several tokens, given the nodes of its proper prefixes.
-    fn cut(
-        &mut self,
-        graph: &Graph,
-        essential: &Essential,
-        span: Span,
-        prefixes: &[NodeId],
-    ) -> SmallVec<[[NodeId; 2]; 2]> {
-        let first = if essential.ends(span, Side::Right) {
-            1
+    fn add_member(&mut self, class: NodeId, member: Span, prefixes: &[NodeId]) -> Result<()> {
+        if member.len == 1 {
+            self.shapes.tokens.push((class, member));
         } else {
-            span.len - 1
+            let task = (class, self.shape(member, prefixes)?);
+            (self.shapes.agenda).extend(self.members.insert(task).then_some(task));
+        }
+        Ok(())
+    }
+
+    fn class(&mut self, class: Class, span: Span) -> NodeId {
+        let next = self.shapes.len() as NodeId;
+        let node = *self.classes.entry(class).or_insert(next);
+        self.shapes.sight(node, &[], span)
+    }
+
+    /// The node of a span of several tokens, given those of its proper prefixes.
+    fn shape(&mut self, span: Span, prefixes: &[NodeId]) -> Result<NodeId> {
+        let pairs = self.choices(span, prefixes);
+        let entry = self.table.entry(
+            FxBuildHasher.hash_one(&pairs[..]),
+            |&node| self.shapes.pairs(node) == &pairs[..],
+            |&node| FxBuildHasher.hash_one(self.shapes.pairs(node)),
+        );
+        let node = *entry.or_insert(self.shapes.len() as NodeId).get();
+        if self.shapes.pairs.len() > limits::RULES {
+            return Err(limits::too_many_rules());
+        }
+        Ok(self.shapes.sight(node, &pairs, span))
+    }
+
+    fn choices(&mut self, span: Span, prefixes: &[NodeId]) -> Pairs {
+        let first = match self.essential.ends(span, Side::Right) {
+            true => 1,
+            false => span.len - 1,
         };
-        let mut pairs = SmallVec::<[[NodeId; 2]; 2]>::new();
+        let mut pairs = Pairs::new();
         for len in first..span.len {
             let last = span.split(len).1;
-            let class = graph.class(last);
-            if last.len == 1 || essential.contains(class) {
-                let node = self.lasts.get(&class).copied().unwrap_or_else(|| {
-                    let node = self.node(Node::Class(class), last);
-                    self.lasts.insert(class, node);
-                    node
-                });
+            let class = self.graph.class(last);
+            if last.len == 1 || self.essential.contains(class) {
+                let known = self.classes.get(&class).copied();
+                let node = known.unwrap_or_else(|| self.class(class, last));
                 pairs.push([prefixes[len as usize - 1], node]);
             }
         }

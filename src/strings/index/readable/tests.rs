@@ -78,6 +78,7 @@ fn the_language_is_that_of_the_raw_grammar_on_any_budget() {
 
         let expected = language(&raw, 13, 60);
         for rules in [&readable, &hasty.unwrap()] {
+            assert!(rules.nonterminals().map(|n| rules.name(n)).all_unique());
             assert_eq!(
                 language(rules, expected.len(), usize::MAX),
                 expected,

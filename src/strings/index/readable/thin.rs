@@ -5,128 +5,144 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::recognizer::{Budget, Recognizer, Sign};
-use crate::grammar::{Nonterminal, Rules};
+use super::recognizer::{Budget, Recognizer};
+use super::signs::{Coded, Element, Sign, Signs};
+use crate::grammar::{Body, Lists, Nonterminal, Rules};
 use crate::model::{Control, Result};
-use crate::strings::Symbol;
-use crate::strings::index::text::Text;
 
 /// The last round is the first to drop no more than one rule in this many.
 const LEAST_GAIN: usize = 200;
+/// With more rules than this a round takes seconds, and must drop an eighth of them.
+const MANY_RULES: usize = 50_000;
 
-/// Joining twins takes many sweeps and cannot be cancelled, so a larger grammar goes without.
+/// Joining twins cannot be cancelled, so a larger grammar goes without.
 const TWIN_RULES: usize = 20_000;
 
-/// Thins and tidies until the grammar hardly shrinks, or the budget is spent.
+/// Thins and tidies until the grammar hardly shrinks, or the budget would not last another round. The tokens are
+/// numbered below `tokens`.
 pub fn thin(
-    rules: &mut Rules<Vec<Symbol>>,
-    text: &Text,
+    rules: &mut Rules<Coded>,
+    tokens: usize,
     mut budget: Budget,
     control: &Control,
 ) -> Result<()> {
+    rules.prune();
     loop {
-        rules.prune();
         let before = rules.len();
-        let mut round = Round::new(rules, text, budget);
-        round.run(control)?;
-        let mut kept = round.rules.iter().map(|rule| rule.is_kept);
+        let (kept, left) = Round::new(rules, tokens, budget, control)?.run(control)?;
+        let mut kept = kept.into_iter();
         for head in rules.nonterminals() {
             rules.bodies_mut(head).retain(|_| kept.next() == Some(true));
         }
-        rules.inline();
+        rules.inline(control)?;
         if rules.len() <= TWIN_RULES {
             rules.join_twins();
         }
-        budget = round.recognizer.budget;
-        if rules.len() + before / LEAST_GAIN >= before || budget.steps == 0 {
+        let can_go_on = left.steps > (budget.steps - left.steps) / 2;
+        budget = left;
+        let least_gain = before / if before > MANY_RULES { 8 } else { LEAST_GAIN };
+        if rules.len() + least_gain >= before || !can_go_on {
             return Ok(());
         }
     }
 }
 
-struct Rule {
-    head: Sign,
-    body: Vec<Sign>,
-    is_kept: bool,
-}
-
 /// One look at every rule. Signs are the nonterminals, then the tokens.
-struct Round {
-    rules: Vec<Rule>,
+struct Round<'a> {
+    grammar: &'a Rules<Coded>,
+    /// Each rule's head, and its place among the head's alternatives.
+    rules: Vec<(Nonterminal, u32)>,
+    is_kept: Vec<bool>,
     /// For each nonterminal, how many rules it has left, and the rules that use it.
-    alternatives: Vec<usize>,
-    users: Vec<Vec<usize>>,
+    alternatives: Vec<u32>,
+    users: Lists<u32>,
     recognizer: Recognizer,
 }
 
-impl Round {
-    fn new(rules: &Rules<Vec<Symbol>>, text: &Text, budget: Budget) -> Self {
-        let count = rules.nonterminals().len();
-        let sign = |symbol: &Symbol| match symbol {
-            Symbol::Nonterminal(nonterminal) => Some(nonterminal.0),
-            Symbol::Terminal(spelling) => Some(count as Sign + text.token(spelling)?),
-            Symbol::Class(_) => None,
+impl<'a> Round<'a> {
+    fn new(
+        grammar: &'a Rules<Coded>,
+        tokens: usize,
+        budget: Budget,
+        control: &Control,
+    ) -> Result<Self> {
+        let heads = grammar.nonterminals();
+        let count = |head| grammar.bodies(head).len() as u32;
+        let places = |head| (0..count(head)).map(move |place| (head, place));
+        let uses = || {
+            let numbered = (0..).zip(grammar.iter());
+            numbered.flat_map(|(rule, (_, body))| body.nonterminals().map(move |n| (n.0, rule)))
         };
         let mut round = Self {
-            rules: Vec::new(),
-            alternatives: (rules.nonterminals().map(|head| rules.bodies(head).len())).collect(),
-            users: vec![Vec::new(); count],
-            recognizer: Recognizer::new(count + text.debuts().len(), budget),
+            grammar,
+            rules: heads.clone().flat_map(places).collect(),
+            is_kept: vec![true; grammar.len()],
+            alternatives: heads.clone().map(count).collect(),
+            users: Lists::gather(heads.len(), uses),
+            recognizer: Recognizer::new(heads.len() + tokens, budget),
         };
-        for (number, (Nonterminal(head), body)) in rules.iter().enumerate() {
-            let body = body.iter().filter_map(sign).collect_vec();
-            for &used in body.iter().filter(|&&used| (used as usize) < count) {
-                let users = &mut round.users[used as usize];
-                users.extend((users.last() != Some(&number)).then_some(number));
-            }
+        for number in 0..round.rules.len() {
+            control.check()?;
+            let (head, body) = round.rule(number);
             round.recognizer.add(head, &body);
-            let is_kept = true;
-            round.rules.push(Rule {
-                head,
-                body,
-                is_kept,
-            });
         }
-        round
+        Ok(round)
     }
 
-    fn run(&mut self, control: &Control) -> Result<()> {
+    fn body(&self, number: usize) -> &'a Coded {
+        let (head, place) = self.rules[number];
+        &self.grammar.bodies(head)[place as usize]
+    }
+
+    fn rule(&self, number: usize) -> (Sign, Signs) {
+        let signs = self.body(number).elements().map(|element| match element {
+            Element::Nonterminal(nonterminal) => nonterminal.0,
+            Element::Token(token) => self.alternatives.len() as Sign + token,
+        });
+        (self.rules[number].0.0, signs.collect())
+    }
+
+    /// Whether each rule is kept, and what is left of the budget.
+    fn run(mut self, control: &Control) -> Result<(Vec<bool>, Budget)> {
         control.begin("thinning rules", self.rules.len());
-        let mut order = Vec::from_iter((0..self.rules.len()).rev());
-        order.sort_by_key(|&number| Reverse(self.rules[number].body.len()));
-        for (done, number) in order.into_iter().enumerate() {
+        let mut order = Vec::from_iter((0..self.rules.len() as u32).rev());
+        order.sort_by_cached_key(|&number| Reverse(self.body(number as usize).size() as u32));
+        for (done, number) in order.into_iter().map(|number| number as usize).enumerate() {
             control.reach(done)?;
-            let head = self.rules[number].head;
+            let (head, body) = self.rule(number);
             if self.alternatives[head as usize] == 1 || self.recognizer.budget.steps == 0 {
                 continue;
             }
-            self.recognizer.remove(head, &self.rules[number].body);
-            self.rules[number].is_kept = false;
-            if self.is_needless(number) {
+            self.recognizer.remove(head, &body);
+            self.is_kept[number] = false;
+            if self.is_needless(head, &body) {
                 self.alternatives[head as usize] -= 1;
             } else {
-                self.recognizer.add(head, &self.rules[number].body);
-                self.rules[number].is_kept = true;
+                self.recognizer.add(head, &body);
+                self.is_kept[number] = true;
             }
         }
-        Ok(())
+        Ok((self.is_kept, self.recognizer.budget))
     }
 
     /// With a rule taken out: whether the others derive it, or derive each use that it had.
-    fn is_needless(&mut self, number: usize) -> bool {
-        let Rule { head, body, .. } = &self.rules[number];
-        if self.recognizer.derives(&[*head], body) {
+    fn is_needless(&mut self, head: Sign, body: &[Sign]) -> bool {
+        if self.recognizer.derives(&[head], body) {
             return true;
         }
-        let users = self.users[*head as usize]
-            .iter()
-            .map(|&user| &self.rules[user]);
-        *head != Nonterminal::START.0
-            && users.filter(|user| user.is_kept).all(|user| {
-                user.body.iter().positions(|sign| sign == head).all(|at| {
-                    let expanded = [&user.body[..at], body, &user.body[at + 1..]].concat();
-                    self.recognizer.derives(&[user.head], &expanded)
-                })
-            })
+        if head == Nonterminal::START.0 {
+            return false;
+        }
+        let users = self.users[head].iter().dedup().map(|&user| user as usize);
+        for user in users.filter(|&user| self.is_kept[user]) {
+            let (outer, signs) = self.rule(user);
+            for at in signs.iter().positions(|&sign| sign == head) {
+                let expanded = [&signs[..at], body, &signs[at + 1..]].concat();
+                if !self.recognizer.derives(&[outer], &expanded) {
+                    return false;
+                }
+            }
+        }
+        true
     }
 }

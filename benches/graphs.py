@@ -7,7 +7,6 @@ import shlex
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 from random import Random
 
 from harness import BENCHES, Bench, Run
@@ -84,15 +83,9 @@ def bracketed(tree: list[Edge], root: int = 0) -> str:
     return "(." + "".join(f" :{label} {bracketed(tree, b)}" for a, b, label in tree if a == root) + ")"
 
 
-def write(bench: Bench, name: str, text: str) -> Path:
-    path = bench.folder / name
-    path.write_text(text, encoding="utf-8")
-    return path
-
-
 def check(bench: Bench, grammar: str, edges: list[Edge], status: int = 0) -> Run:
-    graph = write(bench, "graph.dot", dot(edges, Random(bench.options.seed)))
-    rules = write(bench, "graph.grammar", grammar)
+    graph = bench.write("graph.dot", dot(edges, Random(bench.options.seed)))
+    rules = bench.write("graph.grammar", grammar)
     return bench.measure(bench.subgram, "check", rules, graph, repeat=3, statuses=(status,))
 
 
@@ -108,7 +101,7 @@ def beside_bolinas(bench: Bench) -> None:
         if not bench.options.bolinas:
             bench.report(f"check {name}", ours)
             continue
-        files = write(bench, "graph.hrg", grammar.bolinas), write(bench, "graph.graphs", bracketed(edges) + "\n")
+        files = bench.write("graph.hrg", grammar.bolinas), bench.write("graph.graphs", bracketed(edges) + "\n")
         stopped = ["sh", "-c", 'ulimit -t 20; exec "$@" 2>/dev/null', "sh"]
         peer = bench.measure(*stopped, *shlex.split(bench.options.bolinas), *files, statuses=(0, -9, -24))
         if peer.cpu < 19 and "(" not in peer.stdout.read_text():
@@ -132,7 +125,7 @@ def large_graphs(bench: Bench) -> None:
 
 
 def generating(bench: Bench) -> None:
-    generate = bench.subgram, "generate", write(bench, "graph.grammar", ALKANES), "--count"
+    generate = bench.subgram, "generate", bench.write("graph.grammar", ALKANES), "--count"
     within_a_second(bench, "generate 10,000 random alkanes", bench.measure(*generate, 10_000, repeat=3))
     within_a_second(bench, "generate the 10,000 smallest", bench.measure(*generate, 10_000, "--shortest", repeat=3))
     bench.report("generate 100,000 random alkanes", bench.measure(*generate, 100_000))
@@ -141,10 +134,10 @@ def generating(bench: Bench) -> None:
 def learning(bench: Bench) -> None:
     rng = Random(bench.options.seed)
     for name, sizes in [("50 trees of 30 edges", [30] * 50), ("trees of 1 to 6 and 100 edges", [*range(1, 7), 100])]:
-        samples = write(bench, "samples.dot", "".join(dot(random_tree(rng, size), rng) for size in sizes))
+        samples = bench.write("samples.dot", "".join(dot(random_tree(rng, size), rng) for size in sizes))
         bench.report(f"substitution, {name}", bench.measure(bench.subgram, "learn", samples))
     for target in ["trees3", "dyck"]:
-        samples = write(bench, "samples.dot", bench.measure(sys.executable, TARGETS, "train", target).stdout.read_text())
+        samples = bench.write("samples.dot", bench.measure(sys.executable, TARGETS, "train", target).stdout.read_text())
         oracle = shlex.join([sys.executable, str(TARGETS), "serve", target])
         ours = bench.measure(bench.subgram, "learn", samples, "--learner", "exhaustive", "--oracle-stream", oracle)
         bench.report(f"exhaustive, {target}", ours)

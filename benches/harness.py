@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Container
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,6 +24,7 @@ class Run:
     wall: float
     megabytes: float
     stdout: Path
+    status: int
 
     def __str__(self) -> str:
         return f"{self.cpu:.3f} s {self.megabytes:5.0f} MB"
@@ -45,7 +47,13 @@ class Bench:
             self.measure(sys.executable, script, name, count, self.options.seed, *options).stdout.rename(path)
         return path
 
-    def measure(self, *command: object, repeat: int = 1, statuses: tuple[int, ...] = (0,)) -> Run:
+    def write(self, name: str, text: str) -> Path:
+        """A file that lasts for this run."""
+        path = self.folder / "output" / name
+        path.write_text(text, encoding="utf-8")
+        return path
+
+    def measure(self, *command: object, repeat: int = 1, statuses: Container[int] = (0,)) -> Run:
         """The run that took the least CPU time. Any other exit status than `statuses` is an error."""
         words = [str(word) for word in command]
         runs = []
@@ -59,7 +67,7 @@ class Bench:
             if process.returncode not in statuses:
                 raise subprocess.CalledProcessError(process.returncode, words)
             megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-            runs.append(Run(usage.ru_utime + usage.ru_stime, wall, megabytes, Path(stdout.name)))
+            runs.append(Run(usage.ru_utime + usage.ru_stime, wall, megabytes, Path(stdout.name), process.returncode))
         return min(runs, key=lambda run: run.cpu)
 
     def report(self, name: str, ours: Run, peer: Run | None = None, goal: str = "", met: bool = True) -> None:

@@ -87,6 +87,7 @@ def scaling(learners: Learners, name: str) -> None:
     bench.report(f"{name} 100,000: readable grammar", learners.ours(large))
     if bench.options.slow:
         bench.report(f"{name} 1,000,000: readable grammar", learners.ours(huge))
+        bench.report(f"{name} 1,000,000: components", bench.measure(bench.subgram, "components", huge))
 
 
 def run(bench: Bench) -> None:

@@ -26,12 +26,6 @@ LR_GRAMMARS = {
 }
 
 
-def write(bench: Bench, name: str, text: str) -> Path:
-    path = bench.folder / "output" / name
-    path.write_text(text + "\n")
-    return path
-
-
 def check(bench: Bench, grammar: Path, samples: Path, *options: str) -> Run:
     return bench.measure(bench.subgram, "check", grammar, samples, *options, repeat=3, statuses=(0, 1))
 
@@ -49,7 +43,7 @@ def against_peers(bench: Bench, name: str, grammar: Path, members: list[str], to
         if number % 4 == 3 and len(parts) > 1:
             del parts[len(parts) // 2]
         samples.append(gap.join(parts))
-    path = write(bench, "samples.txt", "\n".join(samples))
+    path = bench.write("samples.txt", "\n".join(samples))
     ours = check(bench, grammar, path)
     for peer, goal in GOALS.items():
         export = bench.measure(bench.subgram, "export", grammar, "--format", peer).stdout
@@ -62,9 +56,9 @@ def against_peers(bench: Bench, name: str, grammar: Path, members: list[str], to
 def long_input(bench: Bench) -> None:
     """Both files hold a million tokens, so a linear parser takes as long on each."""
     for name, (rules, member) in LR_GRAMMARS.items():
-        grammar = write(bench, "long.cfg", rules)
+        grammar = bench.write("long.cfg", rules)
         short, long = (
-            check(bench, grammar, write(bench, "long.txt", "\n".join([member(n)] * (1_000_000 // n))))
+            check(bench, grammar, bench.write("long.txt", "\n".join([member(n)] * (1_000_000 // n))))
             for n in (1_000, 10_000)
         )
         if set(verdicts(short) + verdicts(long)) != {"yes"}:
@@ -75,14 +69,14 @@ def long_input(bench: Bench) -> None:
         ("S -> S S | 'a'", "S -> S S | 'a'", "a" * 10_000),
         ("E -> E Op E", AMBIGUOUS, "1+2*" * 2_500 + "3"),
     ]:
-        grammar, samples = write(bench, "long.cfg", rules), write(bench, "long.txt", sample)
+        grammar, samples = bench.write("long.cfg", rules), bench.write("long.txt", sample)
         bench.report(f"{name}: 10,000 tokens", check(bench, grammar, samples))
 
 
 def generation(bench: Bench) -> None:
     for name, rules in [("bracketed", BRACKETED), ("ambiguous", AMBIGUOUS)]:
         for options in ([], ["--shortest"]):
-            grammar = write(bench, "generate.cfg", rules)
+            grammar = bench.write("generate.cfg", rules)
             run = bench.measure(bench.subgram, "generate", grammar, "--count", 100_000, *options, repeat=3)
             distinct = len(set(run.stdout.read_text().splitlines()))
             title = " ".join(["generate 100,000", name, "expressions", *options])
@@ -91,9 +85,9 @@ def generation(bench: Bench) -> None:
 
 def run(bench: Bench) -> None:
     expressions = bench.workload("arith", 5_000).read_text().splitlines()
-    against_peers(bench, "layered arithmetic", write(bench, "peers.cfg", LAYERED), expressions, "chars")
+    against_peers(bench, "layered arithmetic", bench.write("peers.cfg", LAYERED), expressions, "chars")
     sums = [member.replace("(", "").replace(")", "") for member in expressions]
-    against_peers(bench, "ambiguous arithmetic", write(bench, "peers.cfg", AMBIGUOUS), sums, "chars")
+    against_peers(bench, "ambiguous arithmetic", bench.write("peers.cfg", AMBIGUOUS), sums, "chars")
     corpora = [(bench.workload("english", 1_000), 1_000)]
     # Lark takes up to minutes for each sentence of a real corpus.
     corpora += [(corpus, 8) for corpus in bench.options.corpus if bench.options.slow]

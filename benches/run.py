@@ -17,7 +17,7 @@ from pathlib import Path
 from harness import BENCHES, ROW, Bench
 
 # Each has `run(bench)`, and `add_options(parser)` if it takes any.
-MODULES = ["learning", "parsing", "graphs", "explorer"]
+MODULES = ["learning", "parsing", "graphs", "pauses", "scaling", "limits", "explorer"]
 
 
 def main() -> int:

@@ -33,16 +33,21 @@ impl<L: Shown> Query<L> for Suspects<L> {
 }
 
 /// The samples and answers behind a rule.
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct Behind<L: Shown> {
     /// The session.
     pub snapshot: Snapshot<L>,
-    /// The grammar.
-    pub source: Source<L>,
-    /// Its form.
-    pub form: Form,
+    /// The very grammar in which the rule was chosen: in any other, `rule` may mean nothing.
+    pub grammar: Arc<L>,
     /// The rule.
     pub rule: Step,
+}
+
+impl<L: Shown> PartialEq for Behind<L> {
+    fn eq(&self, other: &Self) -> bool {
+        let same_grammar = Arc::ptr_eq(&self.grammar, &other.grammar);
+        same_grammar && self.rule == other.rule && self.snapshot == other.snapshot
+    }
 }
 
 impl<L: Shown> Query<L> for Behind<L> {
@@ -50,10 +55,10 @@ impl<L: Shown> Query<L> for Behind<L> {
     type View = (String, Grounds<L::Sample>);
     const COSTLY: bool = true;
 
-    fn answer(&self, lens: &mut Lens<L>, control: &Control) -> Result<Self::View> {
-        let grammar = lens.grammar(&self.source, self.form, control)?;
+    fn answer(&self, _: &mut Lens<L>, control: &Control) -> Result<Self::View> {
+        let grammar = &*self.grammar;
         let text = grammar.rule_text(self.rule.head, self.rule.body(grammar.rules()));
-        Ok((text, self.snapshot.0.behind(&grammar, self.rule, control)?))
+        Ok((text, self.snapshot.0.behind(grammar, self.rule, control)?))
     }
 }
 

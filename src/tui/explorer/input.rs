@@ -264,8 +264,9 @@ impl<L: Drawn> Explorer<L> {
 
     fn explain(&mut self) {
         self.why.subject = match self.selected.clone() {
-            Selected::Rule(_, Some(rule)) if self.timeline.asks() || !L::IS_TEXT => {
-                Why::Rule(self.grammar(), self.rules.form, rule)
+            Selected::Rule(_, Some(_)) if self.timeline.asks() || !L::IS_TEXT => {
+                let chosen = self.rules.rule.clone();
+                chosen.map_or(Why::Latest, |(grammar, rule)| Why::Rule(grammar, rule))
             }
             Selected::Rule(name, _) => Why::Nonterminal(name),
             Selected::Made(sample) if self.tab != Tab::Why => {

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::grammar::{Form, Piece, Step};
-use crate::session::view::{Pair, Snapshot, Source};
+use crate::session::view::{Pair, Snapshot};
 use crate::tui::figures::Drawn;
 
 #[derive(Default)]
@@ -61,7 +61,7 @@ pub enum Why<L> {
     /// The growth of the largest component.
     Growth,
     /// The samples and answers behind a rule.
-    Rule(Source<L>, Form, Step),
+    Rule(Arc<L>, Step),
     /// The answers most likely to be wrong.
     Suspects,
 }

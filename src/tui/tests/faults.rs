@@ -1,10 +1,14 @@
 //! Faults that terminal programs are prone to.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::{panic, thread};
+
 use crossterm::event::{
     Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
 
 use crate::formats::fuzz;
+use crate::learn::Algorithm;
 use crate::tui::Launch;
 use crate::tui::lesson::Lesson;
 use crate::tui::testing::{Driver, key};
@@ -82,16 +86,51 @@ fn the_last_of_more_than_65536_components_is_shown() {
 }
 
 #[test]
+fn the_grounds_of_a_rule_outlast_a_change_of_the_grammar() {
+    let mut launch = Launch {
+        lesson: Some("ladders".into()),
+        ..Launch::default()
+    };
+    launch.choices.learner = Some(Algorithm::Substitution);
+    let mut driver = Driver::new(launch);
+    driver.press("End 2 w").shows("uses the rule");
+    driver
+        .press("x")
+        .shows("is left out")
+        .shows("Behind the rule");
+}
+
+/// A worker's panic ends the real program, but a test would not notice it. Workers have no names.
+fn watch_workers() -> &'static AtomicBool {
+    static PANICKED: AtomicBool = AtomicBool::new(false);
+    let report = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        PANICKED.fetch_or(thread::current().name().is_none(), Relaxed);
+        report(panic);
+    }));
+    &PANICKED
+}
+
+#[test]
 fn random_keys_clicks_and_sizes_never_panic() {
+    let panicked = watch_workers();
     let lessons = Lesson::built_in().unwrap();
     let mut turns = (0..).map(|turn| (turn / lessons.len(), &lessons[turn % lessons.len()]));
     fuzz::run("explorer", lessons.len() as u64, |rng| {
         let (round, lesson) = turns.next().unwrap();
         let lesson = Some(lesson.id.clone().into());
-        let mut driver = Driver::new(Launch {
+        let mut launch = Launch {
             lesson,
             ..Launch::default()
-        });
+        };
+        let learners = [
+            None,
+            Some(Algorithm::Substitution),
+            Some(Algorithm::Guided),
+            Some(Algorithm::Exhaustive),
+        ];
+        launch.choices.learner = learners[round % learners.len()];
+        let mut driver = Driver::new(launch);
         let mut outward = false;
         for _ in 0..if round == 0 { 120 } else { 600 } {
             if rng.u8(..30) == 0 {
@@ -108,6 +147,7 @@ fn random_keys_clicks_and_sizes_never_panic() {
             }
             assert!(driver.event(event));
             driver.glance();
+            assert!(!panicked.load(Relaxed), "a worker has panicked");
         }
     });
 }

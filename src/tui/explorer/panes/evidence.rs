@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::PaneState;
 use super::question::verdict;
 use crate::learn::Algorithm;
-use crate::model::Source;
+use crate::model::{Answer, Source};
 use crate::session::view::{Behind, Snapshot, Suspects};
 use crate::tui::explorer::tabs::Why;
 use crate::tui::explorer::{Explorer, Selected};
@@ -64,14 +64,14 @@ impl<L: Drawn> Explorer<L> {
 
     fn evidence(&mut self, panel: &mut Panel) -> Option<Vec<Item<L::Sample>>> {
         let snapshot = self.snapshot();
-        let answer = |answer: &crate::model::Answer<L::Sample>, sentence: String| {
+        let answer = |answer: &Answer<L::Sample>, sentence: String| {
             let row = Row::from(vec![
                 verdict(answer),
                 format!("  {}", L::label(&answer.sample)).into(),
             ]);
             (row, Selected::Answer(answer.sample.clone()), sentence)
         };
-        let Why::Rule(source, form, rule) = self.why.subject.clone() else {
+        let Why::Rule(grammar, rule) = self.why.subject.clone() else {
             panel.title("Your answers, most doubtful first");
             let suspects = self.fetch(panel, Suspects(snapshot))?;
             return Some(
@@ -86,8 +86,7 @@ impl<L: Drawn> Explorer<L> {
             panel,
             Behind {
                 snapshot,
-                source,
-                form,
+                grammar,
                 rule,
             },
         )?;

@@ -144,7 +144,7 @@ impl<'a, L: Language> Classroom<'a, L> {
         if standing.iter().all(|(key, answer)| own(*key, answer)) {
             return Ok(Vec::new());
         }
-        let parser = learner.grammar(Form::Readable, control)?.parser();
+        let parser = learner.grammar(Form::Readable, control)?.prepare(control)?;
         let mut wrong = Vec::new();
         control.begin("checking answers", standing.len());
         for (done, (key, answer)) in standing.into_iter().enumerate() {

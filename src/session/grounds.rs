@@ -24,7 +24,7 @@ pub struct Grounds<S> {
 impl<L: Kind> Run<L> {
     /// The samples and answers behind one rule of a grammar.
     pub fn behind(&self, grammar: &L, rule: Step, control: &Control) -> Result<Grounds<L::Sample>> {
-        let parser = grammar.parser();
+        let parser = grammar.prepare(control)?;
         let uses = |sample: &L::Sample| -> Result<bool> {
             Ok(match parser.analyse(sample, 0, control)? {
                 Analysis::Derived { derivation, .. } => derivation.0.contains(&rule),
@@ -44,7 +44,7 @@ impl<L: Kind> Run<L> {
         }
         let has_noes = self.answers().iter().any(|answer| !answer.member);
         let variants = widenings(grammar, rule).take(if has_noes { MOST_VARIANTS } else { 0 });
-        let wider = variants.map(|grammar| grammar.parser()).collect_vec();
+        let wider: Vec<_> = variants.map(|wider| wider.prepare(control)).try_collect()?;
         let narrows = |no: &L::Sample| -> Result<bool> {
             let verdicts = wider.iter().map(|parser| parser.accepts(no, control));
             Ok(verdicts.process_results(|mut all| all.contains(&true))?

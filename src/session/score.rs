@@ -114,7 +114,7 @@ impl<L: Kind> Scorer<L> {
 
     /// Scores a grammar.
     pub fn score(&mut self, grammar: &L, control: &Control) -> Result<Score<L::Sample>> {
-        let parser = grammar.parser();
+        let parser = grammar.prepare(control)?;
         let derives = |samples: &[L::Sample]| -> Result<Vec<bool>> {
             let accepts = |sample| parser.accepts(sample, control);
             samples.par_iter().map(accepts).collect()

@@ -59,7 +59,10 @@ impl<L: Shown> Query<L> for Export<L> {
             Self::Tree(trial) => {
                 let sample = L::typed(&trial.text)?;
                 let grammar = grammar_for(lens, &trial.source, &sample, control)?;
-                match grammar.parser().analyse(&sample, trial.nth, control)? {
+                match grammar
+                    .prepare(control)?
+                    .analyse(&sample, trial.nth, control)?
+                {
                     Analysis::Derived { derivation, .. } => trees::dot(&*grammar, &derivation),
                     Analysis::Rejected(reason) => {
                         return Err(Error::Settings(format!("there is no tree: {reason}")));

@@ -63,7 +63,10 @@ impl<L: Shown> Query<L> for Trial<L> {
             rules: Vec::new(),
             sample,
         };
-        match grammar.parser().analyse(&view.sample, self.nth, control)? {
+        match grammar
+            .prepare(control)?
+            .analyse(&view.sample, self.nth, control)?
+        {
             Analysis::Rejected(reason) => view.verdict = Err(reason),
             Analysis::Derived { derivation, trees } => {
                 let used = derivation
@@ -165,7 +168,7 @@ impl<L: Shown> Query<L> for Since<L> {
                 Source::Learned(_) => accepting,
             };
             let grammar = grammar_for(lens, &self.history[probe].1, &sample, control)?;
-            match grammar.parser().accepts(&sample, control)? {
+            match grammar.prepare(control)?.accepts(&sample, control)? {
                 true => accepting = probe + 1,
                 false => unknown = probe,
             }

@@ -25,8 +25,9 @@ pub const LARGE: usize = 20;
 /// How often the search is sent back for a member that its best draft misses.
 const MAX_RETRIES: usize = 4;
 
-/// The work allowed for trying the best draft on all members.
+/// The work allowed for trying the best draft on all members, and for doing so in a hurry.
 const CHECKING_WORK: usize = 150_000_000;
+const HURRIED_WORK: usize = 5 * STEP;
 
 /// This many drafts, at most this far from the least cost, are compared by their compiled length.
 const FINALISTS: usize = 8;
@@ -42,12 +43,17 @@ pub struct Inquiry {
     pub habits: Habits,
     pub members: Graphs,
     pub non_members: Graphs,
-    /// With the habits, it derives every member and no non-member, once [`revise`](Self::revise)d.
+    /// With the habits, it derives every member and no non-member, once [`revise`](Self::revise)d
+    /// with no arrears.
     pub best: Draft,
     /// The least rank at which the samples come apart.
     pub least_rank: usize,
     /// Whether members had to be listed for want of time to parse them.
     pub is_overwhelmed: bool,
+    /// Whether someone waits for a question. The largest members may then be left for later...
+    pub is_hurried: bool,
+    /// ...and this says that the best draft has yet to be tried on some.
+    pub has_arrears: bool,
     pub spelling: Spelling,
     /// The number of rules that each finalist compiles to.
     lengths: FxHashMap<Draft, usize>,
@@ -69,6 +75,8 @@ impl Inquiry {
             best: Draft::default(),
             least_rank,
             is_overwhelmed: false,
+            is_hurried: false,
+            has_arrears: false,
             spelling,
             lengths: FxHashMap::default(),
             max_rank,
@@ -152,6 +160,7 @@ impl Inquiry {
             }
         }
         self.store.control = control.clone();
+        self.search.renew();
         let mut retries = 0;
         self.search_for(work, control)?;
         loop {
@@ -261,11 +270,17 @@ impl Inquiry {
         control: &Control,
     ) -> Result<Vec<Id>> {
         let mut parser = Parser::new(&mut self.store, draft, GREAT_PATIENCE);
-        let deadline = self.store.work + CHECKING_WORK;
+        let before = self.store.work;
         let mut missed = Vec::new();
         for &graph in members {
             control.check()?;
-            self.is_overwhelmed = self.store.work > deadline || self.store.is_full();
+            let spent = self.store.work - before;
+            // The store keeps what was found, so the next check gets further.
+            self.has_arrears = self.is_hurried && spent > HURRIED_WORK;
+            if self.has_arrears {
+                break;
+            }
+            self.is_overwhelmed = spent > CHECKING_WORK || self.store.is_full();
             if self.is_overwhelmed || !parser.accepts(&mut self.store, graph) {
                 missed.push(graph);
             }

@@ -22,6 +22,8 @@ const MARGIN: Cost = 6;
 const MAX_RIVALS: usize = 16;
 /// A draft that costs more than this is unlikely to be the last.
 const POOR: Cost = 80;
+/// One that costs more than this mostly lists members. Widening it is slow, and no help.
+const LISTING: Cost = 300;
 /// How many graphs of each size are made from the best draft, and from a rival.
 const WIDTH: usize = 16;
 const RIVAL_WIDTH: usize = 5;
@@ -60,8 +62,13 @@ impl Interview {
         }
     }
 
-    pub fn has_begun(&self) -> bool {
-        !self.asked.is_empty()
+    /// The most steps of search when no question is left. Each takes longer on large samples.
+    pub fn most_thought(&self) -> usize {
+        match self.catalogue.scale {
+            _ if self.asked.is_empty() => 3,
+            ..=LARGE => 20,
+            _ => 10,
+        }
     }
 
     pub fn surprises(&self) -> usize {
@@ -303,7 +310,8 @@ impl Interview {
 
     /// A graph that only a wider draft makes.
     fn wider(&mut self, inquiry: &mut Inquiry, control: &Control) -> Result<Option<Id>> {
-        if self.in_streak(Purpose::Wider) >= if self.is_rich(inquiry) { 6 } else { 1 } {
+        let quota = if self.is_rich(inquiry) { 6 } else { 1 };
+        if self.in_streak(Purpose::Wider) >= quota || inquiry.best.cost() > LISTING {
             return Ok(None);
         }
         let mut suspects = match self.suspects.take() {

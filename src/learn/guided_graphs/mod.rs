@@ -29,6 +29,7 @@ mod shape;
 mod spelling;
 mod split;
 mod standard;
+mod state;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -193,6 +194,7 @@ fn interview(
     let control = &teacher.control().clone();
     let mut interview = Interview::new(inquiry, max_degree);
     let (mut shown, mut thought_hard) = (None, false);
+    inquiry.is_hurried = true;
     loop {
         if shown.as_ref() != Some(&inquiry.best) {
             shown = Some(inquiry.best.clone());
@@ -206,10 +208,13 @@ fn interview(
         };
         let Some(probe) = probe else {
             if std::mem::replace(&mut thought_hard, true) {
-                return Ok(());
+                if !inquiry.has_arrears {
+                    return Ok(());
+                }
+                inquiry.is_hurried = false;
             }
             // The longer the draft, the likelier it is that a shorter one has been missed.
-            let most = if interview.has_begun() { 20 } else { 3 };
+            let most = interview.most_thought();
             inquiry.revise(
                 (inquiry.best.cost() / 30).pow(2).clamp(1, most) * STEP,
                 control,

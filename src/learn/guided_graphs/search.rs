@@ -8,11 +8,12 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::agenda::{Agenda, League, LeagueId};
+use super::agenda::{Agenda, League};
 use super::draft::{Cost, Draft, Rule};
 use super::fit::{Fit, insert_by_size};
-use super::moves::{self, Site};
+use super::moves;
 use super::parse::{PATIENCE, Parser};
+use super::state::{Progress, State};
 use super::store::{Id, Store};
 use crate::model::{Control, Result};
 
@@ -28,73 +29,16 @@ const MAX_RULES: usize = 24;
 /// What missing every member adds to a draft's cost, when the next to visit is chosen.
 const MISS_PENALTY: usize = 40;
 const VISIT_PENALTY: usize = 3;
-/// What each bit of choice for an item of the members adds to a draft's cost.
-const CHOICE_PENALTY: Cost = 5;
 /// Samples are meant to show a pattern, so a draft of finitely many graphs costs this much more.
 const FINITE_PENALTY: Cost = 14;
 /// A draft is loose if its derivations take more eighths of a bit than this for each item.
 const LOOSE: usize = 9;
 /// One part in this many of the work goes to narrowing refuted drafts.
 const REPAIR_SHARE: usize = 5;
-/// When the best drafts are wanted, others are tried on new facts for about this much work.
+/// When the best drafts are wanted, others are tried on new facts for about this much work,
+/// and for no more than this much between two questions.
 const CATCHING_UP_WORK: usize = 8_000_000;
-
-/// A draft that derived no non-member when it was last tried.
-struct State {
-    draft: Draft,
-    cost: Cost,
-    /// The cost, and what its choices add.
-    price: Cost,
-    league: LeagueId,
-    /// How many facts it has been tried on. It catches up only when it matters.
-    heard: usize,
-    fit: Fit,
-    visits: usize,
-    progress: Progress,
-}
-
-impl State {
-    /// The cost of the rules, and more for a draft that takes many choices to reach the members,
-    /// since it must make much else besides.
-    fn reprice(&mut self) {
-        let choices = CHOICE_PENALTY * self.fit.usage.surprise / (8 * self.fit.items.max(1));
-        self.price = self.cost + choices;
-    }
-
-    fn total(&self) -> Cost {
-        self.price + self.fit.listing
-    }
-
-    /// The members that its offspring are to derive. The shortest drafts try more of them.
-    fn aims(&self) -> &[Id] {
-        let most = match self.draft.rules().len() {
-            0 | 1 => 4,
-            2..=4 => 2,
-            _ => 1,
-        };
-        &self.fit.missed[..self.fit.missed.len().min(most)]
-    }
-
-    fn is_spent(&self, ranks: usize) -> bool {
-        let progress = &self.progress;
-        progress.ranks == ranks
-            && progress.sites.is_empty()
-            && progress.waiting.is_empty()
-            && progress.aims == self.aims()
-    }
-}
-
-/// How far a draft's offspring have been explored.
-#[derive(Default)]
-struct Progress {
-    varied: bool,
-    aims: Vec<Id>,
-    /// For how many ranks the sites have been listed.
-    ranks: usize,
-    /// The sites yet to be tried, and the offspring yet to be judged: the best last.
-    sites: Vec<Site>,
-    waiting: Vec<Draft>,
-}
+const CATCHING_UP_ALLOWANCE: usize = 3 * CATCHING_UP_WORK;
 
 pub struct Search {
     /// The ranks that a new nonterminal may have, the likeliest first.
@@ -113,6 +57,8 @@ pub struct Search {
     /// The total of the best draft, as last seen.
     least: Cost,
     agenda: Agenda,
+    /// What is left of the work for catching up.
+    allowance: usize,
 }
 
 impl Search {
@@ -128,9 +74,15 @@ impl Search {
             narrowed: FxHashSet::default(),
             least: 0,
             agenda: Agenda::default(),
+            allowance: CATCHING_UP_ALLOWANCE,
         };
         search.judge(store, Draft::default());
         search
+    }
+
+    /// Starts the work towards the next question.
+    pub fn renew(&mut self) {
+        self.allowance = CATCHING_UP_ALLOWANCE;
     }
 
     /// From now on drafts must derive this graph, or must not. Returns whether that is news.
@@ -176,7 +128,7 @@ impl Search {
         most: usize,
         control: &Control,
     ) -> Result<Vec<(Cost, Draft)>> {
-        let deadline = store.work + CATCHING_UP_WORK;
+        let deadline = store.work + CATCHING_UP_WORK.min(self.allowance);
         loop {
             control.check()?;
             let is_current = |state: &State| state.heard == self.facts.len();
@@ -194,7 +146,9 @@ impl Search {
                 .iter()
                 .find(|&&at| self.states[at].heard < self.facts.len())
             {
+                let before = store.work;
                 self.catch_up(store, stale);
+                self.allowance = self.allowance.saturating_sub(store.work - before);
                 continue;
             }
             let completed = near.into_iter().map(|at| {
@@ -397,16 +351,5 @@ impl Search {
         } else if let Some(needed) = needed.tidied(store) {
             self.judge(store, needed);
         }
-    }
-}
-
-impl Progress {
-    fn next_site(&mut self, store: &mut Store, draft: &Draft, ranks: &[usize]) -> Option<Site> {
-        while let Some(&rank) = ranks.get(self.ranks).filter(|_| self.sites.is_empty()) {
-            self.sites = moves::sites(store, draft, rank);
-            self.sites.reverse();
-            self.ranks += 1;
-        }
-        self.sites.pop()
     }
 }

@@ -10,6 +10,8 @@ from harness import Bench, Run
 
 # Ten times the work may take this many times the time. Quicker runs are not judged.
 SLACK, QUICK = 2.0, 0.25
+MOST_SECONDS = 30
+STOPPED = ["sh", "-c", f'ulimit -t {MOST_SECONDS}; exec "$@"', "sh"]
 
 Maker = Callable[[Random], str]
 
@@ -54,8 +56,8 @@ def flowchart(rng: Random) -> str:
 INPUTS: list[tuple[str, Maker, int]] = [
     ("queries.txt", query, 2_000),
     ("addresses.txt", address, 500),
-    ("molecules.smi", molecule, 30),
-    ("flowcharts.dot", flowchart, 30),
+    ("molecules.smi", molecule, 300),
+    ("flowcharts.dot", flowchart, 300),
 ]
 
 
@@ -66,10 +68,12 @@ def commands(bench: Bench, name: str, make: Maker, count: int) -> dict[str, tupl
     others = bench.write(f"other-{name}", "".join(make(rng) for _ in range(count)))
 
     def measure(command: str, *arguments: Path | str) -> tuple[Run, int]:
-        run = bench.measure(bench.subgram, command, *arguments, statuses=(0, 1))
+        run = bench.measure(*STOPPED, bench.subgram, command, *arguments, statuses=(0, 1, -9, -24))
         return run, sum(path.stat().st_size for path in (*arguments, run.stdout) if isinstance(path, Path))
 
     runs = {"learn": measure("learn", samples), "components": measure("components", samples)}
+    if runs["learn"][0].status < 0:
+        return runs
     grammar = runs["learn"][0].stdout
     return runs | {
         "check": measure("check", grammar, others),
@@ -85,5 +89,5 @@ def run(bench: Bench) -> None:
             small, small_bytes = usual[command]
             most = SLACK * max(10, large_bytes / small_bytes)
             goal = f"{large.cpu / small.cpu:.1f} times {count:,} ({small}); at most {most:.0f}"
-            met = large.cpu <= max(QUICK, most * small.cpu)
+            met = large.status >= 0 and large.cpu <= max(QUICK, most * small.cpu)
             bench.report(f"{command}, {10 * count:,} {Path(name).stem}", large, None, goal, met)

@@ -1,12 +1,12 @@
 //! The guided learner of string grammars: shared contexts propose, and a few questions decide.
 //!
-//! `lexicon` turns the samples into tokens, `search` finds `rules` over those tokens, and
-//! `export` writes the rules as a grammar.
+//! `alphabet` turns the samples into sentences, `search` finds an `automaton` that reads such
+//! sentences, and `export` writes it as a grammar.
 
+mod alphabet;
+mod automaton;
 mod export;
-mod lexicon;
 mod record;
-mod rules;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -17,10 +17,10 @@ use super::{Evidence, Learner, Settings, Teacher, Verdict};
 use crate::grammar::Form;
 use crate::model::{Control, Error, Result};
 use crate::strings::{StringGrammar, Tokens};
+use alphabet::Alphabet;
+use automaton::Automaton;
 use export::Sources;
-use lexicon::{Lexicon, Prober};
 use record::{Record, Tutor};
-use rules::Hypothesis;
 use search::{Search, State};
 
 /// Learns a context-free grammar from samples, known non-members and membership questions.
@@ -67,16 +67,11 @@ impl GuidedStrings {
         let control = teacher.control().clone();
         teacher.show(&mut |form| self.grammar(form, &control))?;
         let samples = self.record.samples.clone();
-        let state = if self.tokens == Tokens::Text {
-            let (lexicon, sentences) =
-                Lexicon::learn(&samples, Prober::new(&mut self.record, teacher))?;
-            State::new(lexicon, sentences, Vec::new())
-        } else {
-            let (lexicon, sentences) = Lexicon::given(self.tokens, &samples, &control)?;
-            let non_members = self.record.non_members.iter();
-            let non_members = non_members.filter_map(|text| lexicon.read(text)).collect();
-            State::new(lexicon, sentences, non_members)
+        let (alphabet, sentences) = match self.tokens {
+            Tokens::Text => alphabet::scan(&mut self.record, teacher)?,
+            tokens => Alphabet::given(tokens, &samples, &control)?,
         };
+        let state = State::new(alphabet, sentences, &self.record);
         let order =
             (0..samples.len()).sorted_by_key(|&at| (state.difficulty(at), samples[at].len()));
         self.waiting = order.rev().collect();
@@ -111,10 +106,9 @@ impl Learner<StringGrammar> for GuidedStrings {
         if let Some(state) = &self.state {
             return state.sources(&self.record).grammar(form, control);
         }
-        let (lexicon, _) = Lexicon::given(self.tokens, &[], control)?;
         let sources = Sources {
-            lexicon: &lexicon,
-            rules: &Hypothesis::new(0),
+            alphabet: &Alphabet::new(self.tokens),
+            automaton: &Automaton::new(),
             record: &self.record,
         };
         sources.grammar(form, control)

@@ -1,238 +1,316 @@
-//! Turning slots into symbols, and putting the white space back between them.
+//! From expressions to rules: each choice and each repetition becomes a nonterminal.
 
+use std::cmp::Reverse;
 use std::collections::VecDeque;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::Sources;
-use super::categories::{Categories, Category};
-use super::terminals::Terminals;
+use super::expression::{Expression, Expressions, Node};
+use super::graph::{Definitions, definitions};
+use super::names::Namer;
+use super::{Sources, terminals};
 use crate::grammar::{Nonterminal, Rules};
-use crate::learn::guided_strings::lexicon::Gap;
-use crate::learn::guided_strings::rules::{Part, Slot};
+use crate::learn::guided_strings::automaton::StateId;
+use crate::model::{Control, Result};
 use crate::strings::{StringGrammar, Symbol};
 
-/// A rule with more optional slots than this names them, in place of listing every choice.
-const MOST_LISTED: usize = 1;
-/// The most ways in which one rule is written out so that its words stay apart.
-const MOST_VARIANTS: usize = 6;
+/// Among more expressions than this, one is not looked for within another.
+const MOST_COMPARED: usize = 2_000;
 
 type Symbols = Vec<Symbol>;
 
-/// Whether something must not begin like a word, and whether it must not end like one.
-type Marked = [bool; 2];
-const FREE: Marked = [false; 2];
-
-/// The rules as a grammar whose start is used in no body. No name is spelled like a `reserved` word.
-pub fn build(sources: &Sources, reserved: &[&str]) -> StringGrammar {
-    let mut builder = Builder {
-        sources,
-        categories: Categories::new(sources),
-        terminals: Terminals::new(sources.lexicon, reserved),
-        edges: sources.rules.edges(),
-        rules: Rules::default(),
-        heads: FxHashMap::default(),
-        pending: VecDeque::new(),
-    };
-    builder.add_start();
-    while let Some((head, category, marked)) = builder.pending.pop_front() {
-        *builder.rules.bodies_mut(head) = builder.alternatives(&category, marked);
+/// The automaton as a grammar whose start is used in no body.
+pub fn build(sources: &Sources, control: &Control) -> Result<StringGrammar> {
+    let mut rules = Rules::default();
+    let start = rules.declare("S");
+    if sources.automaton.can_finish(StateId::START) {
+        let mut all = Expressions::new();
+        let definitions = definitions(sources, &mut all, control)?;
+        let mut builder = Builder {
+            reserved: sources.alphabet.reserved().collect(),
+            is_text: sources.alphabet.is_text(),
+            all,
+            definitions,
+            phrases: Vec::new(),
+            uses: FxHashMap::default(),
+            heads: FxHashMap::default(),
+            pending: VecDeque::new(),
+            rules,
+        };
+        builder.add_all(start, control)?;
+        rules = builder.rules;
     }
-    StringGrammar {
-        rules: builder.rules,
-        tokens: sources.lexicon.tokens(),
-    }
+    let tokens = sources.alphabet.tokens();
+    Ok(StringGrammar { rules, tokens })
 }
 
 struct Builder<'a> {
-    sources: &'a Sources<'a>,
-    categories: Categories,
-    terminals: Terminals<'a>,
-    /// The tokens that can begin each part, and those that can end it.
-    edges: [Vec<Vec<Part>>; 2],
+    reserved: Vec<&'a str>,
+    is_text: bool,
+    all: Expressions,
+    definitions: Definitions,
+    /// The sequences and choices that stand by themselves somewhere, longest first.
+    phrases: Vec<Expression>,
+    /// How often each expression would be written.
+    uses: FxHashMap<Expression, usize>,
+    heads: FxHashMap<Expression, Nonterminal>,
+    pending: VecDeque<(Nonterminal, Expression)>,
     rules: Rules<Symbols>,
-    heads: FxHashMap<(Category, Marked), Nonterminal>,
-    pending: VecDeque<(Nonterminal, Category, Marked)>,
 }
 
 impl Builder<'_> {
-    fn add_start(&mut self) {
-        let start = self.rules.declare("");
-        let category = self.sources.category(Slot::START);
-        let (leading, trailing) = (self.gap(&[], &[Slot::START]), self.gap(&[Slot::START], &[]));
-        if !category.is_empty() {
-            let mut body = Vec::from_iter(self.terminals.gap(leading, &mut self.rules));
-            body.push(self.symbol(category, FREE));
-            body.extend(self.terminals.gap(trailing, &mut self.rules));
-            body.extend(self.terminals.last_comment(&mut self.rules));
-            self.rules.add(start, body);
+    fn add_all(&mut self, start: Nonterminal, control: &Control) -> Result<()> {
+        let whole = self.all.add(Node::Rule(1));
+        self.count_uses(whole);
+        if self.uses.len() <= MOST_COMPARED {
+            let phrases = self.uses.keys().copied().filter(|&one| self.is_phrase(one));
+            self.phrases = phrases
+                .sorted_by_key(|&one| (Reverse(self.all.children(one).len()), one))
+                .collect();
+            self.count_uses(whole);
         }
-        if self.sources.rules.is_optional(Slot::START) {
-            self.rules.add(start, Vec::new());
+        let body = vec![self.nonterminal(self.resolve(whole))];
+        self.rules.add(start, body);
+        while let Some((head, expression)) = self.pending.pop_front() {
+            control.check()?;
+            *self.rules.bodies_mut(head) = self.bodies(head, expression);
+        }
+        Ok(())
+    }
+
+    fn resolve(&self, mut expression: Expression) -> Expression {
+        while let Node::Rule(number) = &self.all[expression] {
+            expression = self.definitions[number];
+        }
+        expression
+    }
+
+    fn count_uses(&mut self, whole: Expression) {
+        self.uses.clear();
+        let mut open = vec![whole];
+        while let Some(next) = open.pop() {
+            let next = self.resolve(next);
+            let count = self.uses.entry(next).or_default();
+            *count += 1;
+            if *count == 1 {
+                open.extend(self.children(next));
+                if let Node::List(item, _) = self.all[next] {
+                    open.push(item);
+                }
+            }
         }
     }
 
-    /// Which of some slots can be the first to be filled, or the last, and the tokens at that end.
-    /// With no slots, it is the edge of the sentence.
-    fn outermost(&self, slots: &[Slot], from_end: bool) -> (Vec<Option<Slot>>, Vec<Part>) {
-        let (rules, mut slots) = (self.sources.rules, slots.to_vec());
-        if slots.is_empty() {
-            return (vec![None], vec![Part::NOTHING]);
+    /// Whether an expression says enough to be worth a name where it is part of another.
+    fn is_phrase(&self, expression: Expression) -> bool {
+        let children = self.all.children(expression);
+        let is_solid =
+            |&&child: &&Expression| !self.namer().is_blank(child) && child != Expression::EMPTY;
+        let is_open = |&child: &Expression| !matches!(self.all[child], Node::Text(_));
+        let solid = children.iter().filter(is_solid).collect_vec();
+        match self.all[expression] {
+            Node::Sequence(_) => solid.len() > 1 && solid.into_iter().any(is_open),
+            Node::Choice(_) => solid.len() > 1 && solid.len() == children.len(),
+            _ => false,
         }
-        if from_end {
-            slots.reverse();
-        }
-        let reached = slots
-            .into_iter()
-            .take_while_inclusive(|&slot| rules.is_optional(slot));
-        let edges = &self.edges[usize::from(from_end)];
-        let parts = reached.clone().flat_map(|slot| rules.solid_fillers(slot));
-        let tokens = parts
-            .flat_map(|part| &edges[part.index()])
-            .copied()
-            .unique();
-        (reached.map(Some).collect(), tokens.collect())
     }
 
-    fn gap(&self, before: &[Slot], after: &[Slot]) -> Gap {
-        let lexicon = self.sources.lexicon;
-        if !lexicon.has_layout() {
-            return Gap::Closed;
-        }
-        let (before, after) = (self.outermost(before, true), self.outermost(after, false));
-        lexicon.gap(
-            before.0.into_iter().cartesian_product(after.0),
-            &before.1,
-            &after.1,
-        )
-    }
-
-    /// Whether a part can begin, or end, like a word or unlike one.
-    fn can_be(&self, part: Part, side: usize, wordy: bool) -> bool {
-        let mut tokens = self.edges[side][part.index()].iter();
-        tokens.any(|&token| self.sources.lexicon.is_wordy(token, side == 1) == wordy)
-    }
-
-    fn symbol(&mut self, mut category: Category, mut marked: Marked) -> Symbol {
-        for side in [0, 1] {
-            category.retain(|&part| !marked[side] || self.can_be(part, side, false));
-            marked[side] &= category.iter().any(|&part| self.can_be(part, side, true));
-        }
-        if let [token] = category[..]
-            && self.sources.rules.is_token(token)
-        {
-            return self.terminals.token(token, &mut self.rules);
-        }
-        let head = self
-            .heads
-            .entry((category, marked))
-            .or_insert_with_key(|(category, _)| {
-                let head = self.rules.declare("");
-                self.pending.push_back((head, category.clone(), marked));
-                head
-            });
-        Symbol::Nonterminal(*head)
-    }
-
-    fn alternatives(&mut self, category: &Category, marked: Marked) -> Vec<Symbols> {
-        let mut bodies = Vec::new();
-        for smaller in self.categories.cover(category) {
-            match smaller[..] {
-                [rule]
-                    if self.sources.rules.is_rule(rule)
-                        && (category.len() == 1 || self.categories.is_mentioned_once(rule)) =>
+    /// The children of an expression, with those that make up a phrase taken together.
+    fn children(&self, expression: Expression) -> Vec<Expression> {
+        let mut children = self.all.children(expression);
+        for &phrase in self.phrases.iter().filter(|&&phrase| phrase != expression) {
+            match (&self.all[expression], &self.all[phrase]) {
+                (Node::Sequence(_), Node::Sequence(inner)) => {
+                    while let Some(at) = children
+                        .windows(inner.len())
+                        .position(|window| window == inner)
+                    {
+                        children.splice(at..at + inner.len(), [phrase]);
+                    }
+                }
+                (Node::Choice(_), Node::Choice(inner))
+                    if inner.iter().all(|one| children.contains(one)) =>
                 {
-                    bodies.extend(self.rule(rule, marked));
+                    children.retain(|child| !inner.contains(child));
+                    children.insert(0, phrase);
                 }
-                _ => bodies.push(vec![self.symbol(smaller, marked)]),
+                _ => {}
             }
         }
-        bodies
+        children
     }
 
-    fn rule(&mut self, rule: Part, marked: Marked) -> Vec<Symbols> {
-        let rules = self.sources.rules;
-        let body = rules.body(rule);
-        let optional = body
-            .iter()
-            .filter(|&&slot| rules.is_optional(slot))
-            .collect_vec();
-        let is_delicate = |at| self.gap(&body[..at], &body[at..]) == Gap::BetweenWords;
-        let delicate = marked != FREE || (1..body.len()).any(is_delicate);
-        if optional.len() > if delicate { MOST_VARIANTS } else { MOST_LISTED } {
-            return vec![self.with_options(body)];
+    fn namer(&self) -> Namer<'_> {
+        Namer {
+            all: &self.all,
+            definitions: &self.definitions,
+            is_text: self.is_text,
         }
-        let choices = optional.iter().powerset().map(|kept| {
-            let is_kept = |slot: &&Slot| !rules.is_optional(**slot) || kept.contains(&slot);
-            body.iter().filter(is_kept).copied().collect_vec()
-        });
-        choices
-            .flat_map(|slots| self.sequences(&slots, marked))
-            .collect()
     }
 
-    /// The ways to write these slots, all filled. Where words could meet, there is either white
-    /// space, or a mark on one side.
-    fn sequences(&mut self, slots: &[Slot], marked: Marked) -> Vec<Symbols> {
-        let mut delicate = 0;
-        let mut ways = vec![vec![(Gap::Closed, [false, marked[0]])]];
-        for pair in slots.windows(2) {
-            let gap = self.gap(&pair[..1], &pair[1..]);
-            let has_mark = |side: usize| {
-                let mut parts = self.sources.rules.solid_fillers(pair[side]);
-                parts.any(|part| self.can_be(part, 1 - side, false))
-            };
-            delicate += usize::from(gap == Gap::BetweenWords);
-            ways.push(match gap {
-                Gap::BetweenWords if delicate <= MOST_VARIANTS => {
-                    let tight = [0, 1].into_iter().filter(|&side| has_mark(side));
-                    let tight = tight.map(|side| (Gap::Closed, [side == 0, side == 1]));
-                    [(Gap::Required, FREE)].into_iter().chain(tight).collect()
+    fn is_single_use(&self, expression: Expression) -> bool {
+        self.uses.get(&expression).is_none_or(|&count| count == 1)
+            && !self.namer().is_token(expression)
+    }
+
+    /// The bodies of a nonterminal. A repetition at either end of it becomes recursion.
+    fn bodies(&mut self, head: Nonterminal, expression: Expression) -> Vec<Symbols> {
+        let this = || vec![Symbol::Nonterminal(head)];
+        let children = self.children(expression);
+        let repeated = |part: Option<&Expression>| match self.all[*part?] {
+            Node::Star(item)
+                if !self.namer().is_blank(item)
+                    && self.is_single_use(*part?)
+                    && !self.namer().is_token(expression) =>
+            {
+                Some(item)
+            }
+            _ => None,
+        };
+        let (leading, trailing) = (repeated(children.first()), repeated(children.last()));
+        let (once, before, after) = match (self.all[expression].clone(), leading, trailing) {
+            (Node::Run(first, rest), ..) => {
+                return terminals::run(head, &first, &rest, &self.reserved, &mut self.rules);
+            }
+            (Node::Star(item), ..) => (vec![Vec::new()], Vec::new(), vec![self.symbols(item)]),
+            (Node::List(item, separator), ..) => {
+                let (item, separator) = (self.symbols(item), self.symbols(separator));
+                (
+                    vec![item.clone()],
+                    Vec::new(),
+                    vec![[separator, item].concat()],
+                )
+            }
+            (Node::Sequence(_), Some(item), _) => {
+                (self.rows(&children[1..]), self.spread(item), Vec::new())
+            }
+            (Node::Sequence(_), _, Some(item)) => (
+                self.rows(&children[..children.len() - 1]),
+                Vec::new(),
+                self.spread(item),
+            ),
+            (Node::Sequence(_), ..) => return self.rows(&children),
+            (Node::Choice(_), ..) => {
+                return children
+                    .into_iter()
+                    .flat_map(|child| self.spread(child))
+                    .collect();
+            }
+            _ => return vec![self.symbols(expression)],
+        };
+        let before = before.into_iter().map(|body| [body, this()].concat());
+        let after = after.into_iter().map(|body| [this(), body].concat());
+        once.into_iter().chain(before).chain(after).collect()
+    }
+
+    /// An expression as alternatives, unless it has a name of its own.
+    fn spread(&mut self, expression: Expression) -> Vec<Symbols> {
+        let expression = self.resolve(expression);
+        let children = self.children(expression);
+        match self.all[expression] {
+            Node::Choice(_) if self.is_single_use(expression) => children
+                .into_iter()
+                .flat_map(|child| self.spread_sequence(child))
+                .collect(),
+            _ => self.spread_sequence(expression),
+        }
+    }
+
+    fn spread_sequence(&mut self, expression: Expression) -> Vec<Symbols> {
+        match self.all[expression] {
+            Node::Sequence(_) if self.is_inline(expression) => {
+                let parts = self.flatten(&[expression]);
+                self.with_option(&parts)
+            }
+            _ => vec![self.symbols(expression)],
+        }
+    }
+
+    /// Some parts, one after another, as alternatives.
+    fn rows(&mut self, parts: &[Expression]) -> Vec<Symbols> {
+        match self.flatten(parts)[..] {
+            [only] => self.spread(only),
+            ref parts => self.with_option(parts),
+        }
+    }
+
+    /// A single optional part is written as two alternatives, if the rest is short.
+    fn with_option(&mut self, parts: &[Expression]) -> Vec<Symbols> {
+        let option =
+            |(at, &part): (usize, &Expression)| match (&self.all[part], &self.children(part)[..]) {
+                (Node::Choice(_), &[Expression::EMPTY, filled] | &[filled, Expression::EMPTY]) => {
+                    Some((at, filled))
                 }
-                _ => vec![(gap, FREE)],
+                _ => None,
+            };
+        let only = parts
+            .iter()
+            .enumerate()
+            .filter_map(option)
+            .exactly_one()
+            .ok();
+        let mut row = |parts: &[Expression]| {
+            parts
+                .iter()
+                .flat_map(|&part| self.symbols(part))
+                .collect_vec()
+        };
+        match only.filter(|_| parts.len() <= 5) {
+            Some((at, filled)) => {
+                let (before, after) = (row(&parts[..at]), row(&parts[at + 1..]));
+                vec![
+                    [&before[..], &after].concat(),
+                    [before, row(&[filled]), after].concat(),
+                ]
+            }
+            None => vec![row(parts)],
+        }
+    }
+
+    fn is_inline(&self, sequence: Expression) -> bool {
+        let is_fixed = |&part: &Expression| matches!(self.all[part], Node::Text(_));
+        let parts = self.all.children(sequence);
+        let is_open_ended = |part: Option<&Expression>| matches!(part.map(|&p| &self.all[p]), Some(&Node::Star(item)) if !self.namer().is_blank(item));
+        parts.iter().all(is_fixed)
+            || (self.is_single_use(sequence)
+                || !self.is_phrase(sequence) && !self.namer().is_token(sequence))
+                && !is_open_ended(parts.first())
+    }
+
+    /// Some parts, with the sequences that need no name replaced by their own.
+    fn flatten(&self, parts: &[Expression]) -> Vec<Expression> {
+        let (mut flat, mut open) = (Vec::new(), parts.iter().rev().copied().collect_vec());
+        while let Some(part) = open.pop().map(|part| self.resolve(part)) {
+            match self.all[part] {
+                Node::Sequence(_) if self.is_inline(part) => {
+                    open.extend(self.children(part).into_iter().rev())
+                }
+                _ => flat.push(part),
+            }
+        }
+        flat
+    }
+
+    fn symbols(&mut self, expression: Expression) -> Symbols {
+        let parts = self.flatten(&[expression]);
+        let mut symbols = Vec::new();
+        for part in parts {
+            symbols.push(match &self.all[part] {
+                Node::Text(text) => Symbol::Terminal(text.as_str().into()),
+                Node::Class(class) => terminals::one_of(class),
+                _ => self.nonterminal(part),
             });
         }
-        ways.push(vec![(Gap::Closed, [marked[1], false])]);
-        let sequence = |joints: Vec<(Gap, Marked)>| {
-            let mut body = Vec::new();
-            for (&slot, (before, after)) in slots.iter().zip(joints.iter().tuple_windows()) {
-                body.extend(self.terminals.gap(before.0, &mut self.rules));
-                body.push(self.symbol(self.sources.category(slot), [before.1[1], after.1[0]]));
-            }
-            body
-        };
-        ways.into_iter()
-            .multi_cartesian_product()
-            .map(sequence)
-            .collect()
+        symbols
     }
 
-    /// One body, with a nonterminal for each optional slot. That holds the white space on the side
-    /// of the first slot that is always filled.
-    fn with_options(&mut self, slots: &[Slot]) -> Symbols {
-        let rules = self.sources.rules;
-        let anchor = slots
-            .iter()
-            .take_while(|&&slot| rules.is_optional(slot))
-            .count();
-        let mut body = Vec::new();
-        for (at, &slot) in slots.iter().enumerate() {
-            let mut symbols = vec![self.symbol(self.sources.category(slot), FREE)];
-            if at < anchor {
-                let gap = self.gap(&[slot], &slots[at + 1..]);
-                symbols.extend(self.terminals.gap(gap, &mut self.rules));
-            } else if at > anchor {
-                let gap = self.gap(&slots[..at], &[slot]);
-                symbols.splice(..0, self.terminals.gap(gap, &mut self.rules));
-            }
-            if rules.is_optional(slot) {
-                let head = self.rules.declare("");
-                *self.rules.bodies_mut(head) = vec![symbols, Vec::new()];
-                symbols = vec![Symbol::Nonterminal(head)];
-            }
-            body.extend(symbols);
+    fn nonterminal(&mut self, expression: Expression) -> Symbol {
+        if !self.heads.contains_key(&expression) {
+            let head = self.rules.declare(self.namer().name(expression));
+            self.heads.insert(expression, head);
+            self.pending.push_back((head, expression));
         }
-        body
+        Symbol::Nonterminal(self.heads[&expression])
     }
 }

@@ -1,7 +1,9 @@
 //! Writing the rules as a grammar that accepts every sample and no known non-member.
 
+mod arrange;
 mod builder;
-mod categories;
+mod expression;
+mod graph;
 mod names;
 mod subtract;
 mod terminals;
@@ -11,9 +13,9 @@ use rustc_hash::FxHashSet;
 
 pub use subtract::subtract;
 
-use super::lexicon::Lexicon;
+use super::alphabet::Alphabet;
+use super::automaton::Automaton;
 use super::record::Record;
-use super::rules::Hypothesis;
 use crate::grammar::{Form, Language, Nonterminal, Parser};
 use crate::model::{Control, Result};
 use crate::strings::{StringGrammar, Symbol, Tokens};
@@ -22,9 +24,9 @@ use crate::strings::{StringGrammar, Symbol, Tokens};
 #[derive(Clone, Copy)]
 pub struct Sources<'a> {
     /// The tokens.
-    pub lexicon: &'a Lexicon,
+    pub alphabet: &'a Alphabet,
     /// The rules.
-    pub rules: &'a Hypothesis,
+    pub automaton: &'a Automaton,
     /// What it must accept and reject.
     pub record: &'a Record,
 }
@@ -33,7 +35,7 @@ impl Sources<'_> {
     /// The grammar. The rules work on tokens and may be unfinished, so it is checked against the
     /// texts themselves, and corrected.
     pub fn grammar(&self, form: Form, control: &Control) -> Result<StringGrammar> {
-        let (mut grammar, leaks) = self.without_keywords(control)?;
+        let (mut grammar, leaks) = self.uncorrected(control)?;
         if !leaks.is_empty() {
             subtract(&mut grammar, &leaks, control)?;
         }
@@ -51,35 +53,14 @@ impl Sources<'_> {
         if form == Form::Readable {
             terminals::list_small_classes(&mut grammar.rules);
         }
-        Ok(names::arrange(grammar))
+        Ok(arrange::arrange(grammar))
     }
 
-    /// The non-members that the rules let in as they are.
-    pub fn leaks(&self, control: &Control) -> Result<Vec<String>> {
-        let (_, leaks) = self.without_keywords(control)?;
-        Ok(leaks.into_iter().map(String::from).collect())
-    }
-
-    /// The rules as a grammar, and the non-members that it accepts. If names can be spelled like
-    /// keywords and that lets a non-member in, those keywords are reserved.
-    fn without_keywords(&self, control: &Control) -> Result<(StringGrammar, Vec<&str>)> {
-        let mut reserved = Vec::new();
-        let mut grammar = builder::build(self, &reserved);
+    /// The automaton as a grammar, and the non-members that this accepts.
+    fn uncorrected(&self, control: &Control) -> Result<(StringGrammar, Vec<&str>)> {
+        let grammar = builder::build(self, control)?;
         let non_members = self.record.non_members.iter().unique();
         let mut leaks = select(&grammar, non_members, true, control)?;
-        for keyword in self.lexicon.keywords() {
-            if !leaks.iter().any(|leak| leak.contains(keyword)) {
-                continue;
-            }
-            reserved.push(keyword);
-            let stricter = builder::build(self, &reserved);
-            let left = select(&stricter, leaks.iter().copied(), true, control)?;
-            if left.len() < leaks.len() {
-                (grammar, leaks) = (stricter, left);
-            } else {
-                reserved.pop();
-            }
-        }
         if !leaks.is_empty() {
             // A non-member with the tokens of a sample cannot be told from it.
             let tokens = grammar.tokens;

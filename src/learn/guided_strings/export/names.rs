@@ -1,41 +1,38 @@
-//! Naming nonterminals after what they derive, and putting them in reading order.
+//! Naming nonterminals after what they derive.
+
+use std::ops::RangeInclusive;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
-use crate::grammar::{Body, Nonterminal, Rules};
-use crate::learn::guided_strings::lexicon::{DIGITS, LOWER, Run, UPPER};
-use crate::strings::{CharClass, StringGrammar, Symbol, Tokens};
+use super::expression::{Expression, Expressions, Node};
+use super::graph::Definitions;
+use crate::strings::CharClass;
 
-type Symbols = Vec<Symbol>;
+/// Small letters, capitals and digits.
+pub const ALPHANUMERIC: [RangeInclusive<char>; 3] = ['a'..='z', 'A'..='Z', '0'..='9'];
+/// How far into an expression a name looks.
+const DEEPEST: usize = 5;
+/// How the names of tokens and of their parts end.
+const LEXICAL: &str = "Name Rest Word Text Number Integer Digits Digit NonZero Char Chars Alnum Alpha \
+    Letter Capital String Ws Space Blank Comment Escape Escaped Sign Fraction Exponent";
+const MARKS: &str = ".Dot ,Comma :Colon ;Semicolon =Equals +Plus -Minus *Star /Slash \\Escape #Hash @At \
+    $Dollar %Percent &And |Bar ^Caret ~Tilde !Bang ?Query _Sub <Less >Greater 'Quote";
 
-/// The names of white space, which says nothing about what a rule is.
-const LAYOUT: [&str; 3] = ["Ws", "Space", "Blank"];
-
-/// The name of a class of tokens.
-pub fn of_run(run: &Run) -> &'static str {
-    let has = |c| run.rest.contains(c);
-    match (has('z') || has('Z'), has('f') || has('F'), has('0')) {
-        (true, ..) if has(' ') => "Text",
-        (true, ..) if run.first.contains('0') => "Word",
-        (true, ..) if !run.first.contains('z') => "CapitalName",
-        (true, ..) => "Name",
-        (_, true, _) => "HexNumber",
-        (_, _, true) if run.first.contains('0') => "Number",
-        (_, _, true) => "Integer",
-        _ if has(' ') => "Spaces",
-        _ => "Run",
-    }
+/// Whether a name is that of a token, or of a part of one.
+pub fn is_lexical(name: &str) -> bool {
+    LEXICAL.split_whitespace().any(|ending| {
+        name.strip_suffix(ending)
+            .is_some_and(|start| start.len() < 8)
+    })
 }
 
-/// The name of a class of characters, if it is made of whole groups of them or is short.
-pub fn of_class(class: &CharClass) -> Option<&'static str> {
-    let groups = [LOWER, UPPER, DIGITS].map(|group| group.class());
-    let [lower, upper, digits] = groups.each_ref().map(|g| g.intersection(class) == *g);
+/// The name of a class of characters.
+pub fn of_class(class: &CharClass) -> &'static str {
+    let [lower, upper, digits] = ALPHANUMERIC.map(|mut group| group.all(|c| class.contains(c)));
     let others =
         class.len() - 26 * usize::from(lower) - 26 * usize::from(upper) - 10 * usize::from(digits);
     let is_all = |test: fn(&char) -> bool| class.ranges().flatten().all(|c| test(&c));
-    Some(match (lower || upper, digits) {
+    match (lower || upper, digits) {
         (true, _) if others > 0 && class.contains(' ') => "TextChar",
         (true, _) if others > 0 => "NameChar",
         (true, true) => "Alnum",
@@ -44,199 +41,301 @@ pub fn of_class(class: &CharClass) -> Option<&'static str> {
         (true, false) => "Capital",
         (false, true) if others == 0 => "Digit",
         _ if is_all(char::is_ascii_digit) => "NonZero",
-        (false, true) if is_all(char::is_ascii_hexdigit) => "HexDigit",
-        _ if class.contains('\\') => "Escaped",
+        _ if is_all(char::is_ascii_hexdigit) => "HexDigit",
         _ if is_all(char::is_ascii_lowercase) => "OtherLetter",
         _ => "OtherChar",
-    })
-}
-
-/// The same grammar without needless nonterminals, from the start downwards and the token classes
-/// last, and with a distinct name for each.
-pub fn arrange(mut grammar: StringGrammar) -> StringGrammar {
-    let rules = &mut grammar.rules;
-    rules.join_twins();
-    inline_unnamed(rules);
-    let mut order = reading_order(rules);
-    order.sort_by_key(|&head| !rules.name(head).is_empty());
-    for &head in order.iter().skip(1).rev() {
-        if rules.name(head).is_empty() {
-            rules.rename(head, describe(rules, head, grammar.tokens));
-        }
-    }
-    let mut arranged = Rules::default();
-    let (mut numbers, mut counts) = (FxHashMap::default(), FxHashMap::<&str, usize>::default());
-    for (at, &head) in order.iter().enumerate() {
-        let name = if at == 0 { "S" } else { rules.name(head) };
-        let count = counts.entry(name).and_modify(|n| *n += 1).or_insert(1);
-        let suffix = if *count == 1 {
-            String::new()
-        } else {
-            count.to_string()
-        };
-        numbers.insert(head, arranged.declare(format!("{name}{suffix}")));
-    }
-    for &head in &order {
-        for body in rules.bodies(head) {
-            let mut body = join_terminals(body, grammar.tokens);
-            body.renumber(|old| numbers[&old]);
-            arranged.add(numbers[&head], body);
-        }
-    }
-    grammar.rules = arranged;
-    grammar
-}
-
-/// Replaces each unnamed nonterminal that is used once and has one body, or is itself a whole body.
-fn inline_unnamed(rules: &mut Rules<Symbols>) {
-    let uses = rules
-        .iter()
-        .flat_map(|(_, body)| body.nonterminals())
-        .counts();
-    for head in rules.nonterminals() {
-        let mut pending = std::mem::take(rules.bodies_mut(head));
-        pending.reverse();
-        while let Some(body) = pending.pop() {
-            let is_needless = |used: Nonterminal| {
-                let is_whole = body.len() == 1 && rules.bodies(used).iter().any(|b| b.len() > 1);
-                used != head
-                    && uses[&used] == 1
-                    && rules.name(used).is_empty()
-                    && (is_whole || rules.bodies(used).len() == 1)
-            };
-            let needless = body.nonterminals().find_position(|&used| is_needless(used));
-            match needless {
-                Some((nth, used)) => {
-                    let inner = rules.bodies(used).iter().rev();
-                    pending.extend(inner.map(|inner| body.substitute(nth, inner)));
-                }
-                None => rules.add(head, body),
-            }
-        }
     }
 }
 
-/// Breadth first from the start, or from what it merely stands for.
-fn reading_order(rules: &Rules<Symbols>) -> Vec<Nonterminal> {
-    let mut order = indexmap::IndexSet::new();
-    order.extend(
-        rules
-            .nonterminals()
-            .next()
-            .map(|start| match rules.bodies(start) {
-                [only] => match only[..] {
-                    [Symbol::Nonterminal(inner)] if rules.name(inner).is_empty() => inner,
-                    _ => start,
-                },
-                _ => start,
-            }),
-    );
-    let mut next = 0;
-    while let Some(&head) = order.get_index(next) {
-        order.extend(rules.bodies(head).iter().flat_map(Body::nonterminals));
-        next += 1;
-    }
-    order.into_iter().collect()
-}
-
-/// In exact text, `'<' '/'` is `'</'`.
-fn join_terminals(body: &[Symbol], tokens: Tokens) -> Symbols {
-    let join = |left, right| match (&left, &right) {
-        (Symbol::Terminal(a), Symbol::Terminal(b)) if tokens == Tokens::Text => {
-            Ok(Symbol::Terminal(format!("{a}{b}").into()))
-        }
-        _ => Err((left, right)),
-    };
-    body.iter().cloned().coalesce(join).collect()
-}
-
-/// A symbol as a name sees it.
-#[derive(Clone, Copy, PartialEq)]
-enum Look<'a> {
-    Word(&'a str),
-    Mark(&'a str),
-    Itself,
-    Other(&'a str),
-}
-
-fn describe(rules: &Rules<Symbols>, head: Nonterminal, tokens: Tokens) -> String {
-    let look = |symbol| look(rules, head, symbol);
-    let bodies = rules.bodies(head).iter();
-    let bodies = bodies
-        .map(|body| body.iter().filter_map(look).collect_vec())
-        .collect_vec();
-    let all = |test: fn(&[Look]) -> bool| bodies.iter().all(|body| test(body));
-    let first_word = bodies.iter().flatten().find_map(|look| match look {
-        Look::Word(word) => Some(capitalised(word)),
-        _ => None,
-    });
-    if let [filled, empty] = &bodies[..]
-        && empty.is_empty()
-    {
-        let inner = filled.iter().find_map(|look| match look {
-            Look::Other(name) if !name.is_empty() => Some(name.to_string()),
-            _ => None,
-        });
-        return format!("Opt{}", first_word.or(inner).unwrap_or("Mark".into()));
-    }
-    if let Some(name) = bodies.iter().find_map(|body| list_name(body)) {
-        return name.into();
-    }
-    let is_keyed = |body: &&Vec<Look>| matches!(body[..], [Look::Word(_), _, ..]);
-    let keyed = bodies.iter().filter(is_keyed).count();
-    match first_word {
-        _ if all(|body| matches!(body, [Look::Mark("+" | "-")])) => "Sign".into(),
-        _ if all(|body| body.iter().all(|look| matches!(look, Look::Mark(_)))) => "Operator".into(),
-        Some(word) if all(|body| matches!(body, [Look::Word(_)])) => word,
-        _ if matches!(tokens, Tokens::Words | Tokens::Chars) => "Phrase".into(),
-        Some(word) if keyed == bodies.len() && keyed <= 2 => word + "Clause",
-        _ if keyed >= 2 => "Statement".into(),
-        _ if all(|body| matches!(body, [Look::Mark("<"), ..])) => "Element".into(),
-        _ if all(|body| matches!(body, [Look::Mark("(" | "[" | "{"), ..])) => "Group".into(),
-        _ if all(|body| matches!(body, [.., Look::Other(_), Look::Mark(":" | "="), _])) => {
-            "Pair".into()
-        }
-        _ if bodies
-            .iter()
-            .any(|body| matches!(body[..], [Look::Other(_)])) =>
-        {
-            "Value".into()
-        }
-        _ => "Item".into(),
-    }
-}
-
-fn look<'a>(rules: &'a Rules<Symbols>, head: Nonterminal, symbol: &'a Symbol) -> Option<Look<'a>> {
-    match symbol {
-        Symbol::Terminal(text) if text.trim().is_empty() => None,
-        Symbol::Terminal(text) if text.starts_with(|c: char| c.is_ascii_alphabetic()) => {
-            Some(Look::Word(text))
-        }
-        Symbol::Terminal(text) if !text.contains(char::is_alphanumeric) => Some(Look::Mark(text)),
-        Symbol::Nonterminal(used) if *used == head => Some(Look::Itself),
-        Symbol::Nonterminal(used) if LAYOUT.contains(&rules.name(*used)) => None,
-        Symbol::Nonterminal(used) => Some(Look::Other(rules.name(*used))),
-        _ => Some(Look::Other("")),
-    }
-}
-
-/// The name of something that has this body, if the body joins two of its kind.
-fn list_name(body: &[Look]) -> Option<&'static str> {
-    match body {
-        [Look::Other(_), joint @ .., Look::Itself]
-        | [Look::Itself, joint @ .., Look::Other(_) | Look::Itself] => match joint {
-            [] => Some("Sequence"),
-            [Look::Mark("," | ";")] => Some("List"),
-            [_] => Some("Expression"),
-            _ => None,
-        },
-        _ => None,
+fn of_run(first: &CharClass, rest: &CharClass) -> &'static str {
+    let has = |c| rest.contains(c);
+    match (has('z') || has('Z'), has('f') || has('F')) {
+        (true, _) if has(' ') => "Text",
+        (true, _) if first.contains('0') => "Word",
+        (true, _) if !first.contains('z') => "CapitalName",
+        (true, _) => "Name",
+        (_, true) => "HexNumber",
+        _ if first.contains('0') => "Digits",
+        _ if has('9') => "Integer",
+        _ => "Word",
     }
 }
 
 /// Letters only, so that no name can be taken for another with a number after it.
-fn capitalised(word: &str) -> String {
+fn capitalised(word: &str) -> Option<String> {
     let mut letters = word.chars().filter(char::is_ascii_alphabetic);
-    let first = letters.next().map(|c| c.to_ascii_uppercase());
-    first.into_iter().chain(letters).collect()
+    let first = letters.next()?.to_ascii_uppercase();
+    Some(
+        [first]
+            .into_iter()
+            .chain(letters.map(|c| c.to_ascii_lowercase()))
+            .collect(),
+    )
+}
+
+/// Looks into expressions.
+pub struct Namer<'a> {
+    pub all: &'a Expressions,
+    pub definitions: &'a Definitions,
+    /// Whether the grammar describes exact text.
+    pub is_text: bool,
+}
+
+impl Namer<'_> {
+    /// Whether an expression is nothing but white space and comments.
+    pub fn is_blank(&self, expression: Expression) -> bool {
+        match &self.all[expression] {
+            Node::Text(text) => text.trim().is_empty(),
+            &Node::Star(item) | &Node::List(item, Expression::EMPTY) => self.is_layout(item),
+            Node::Choice(some) => some.iter().all(|&one| {
+                one == Expression::EMPTY || self.text(one).is_some_and(|t| t.trim().is_empty())
+            }),
+            _ => false,
+        }
+    }
+
+    fn is_layout(&self, item: Expression) -> bool {
+        let alternatives = self.all.alternatives(item);
+        let is_space =
+            |&one: &Expression| self.text(one).is_some_and(|text| text.trim().is_empty());
+        alternatives.iter().any(is_space)
+            && alternatives
+                .iter()
+                .all(|one| is_space(one) || self.is_comment(*one))
+    }
+
+    fn is_comment(&self, expression: Expression) -> bool {
+        let parts = self.all.parts(expression);
+        let is_free = |&part: &Expression| self.name_within(part, 2) == "Chars";
+        self.is_text
+            && self
+                .text(parts.first().copied().unwrap_or(expression))
+                .is_some_and(|t| "#;/%-".contains(t))
+            && parts.iter().any(is_free)
+    }
+
+    /// Whether an expression is a sequence that a person would take for one token.
+    pub fn is_token(&self, expression: Expression) -> bool {
+        self.token_name(expression).is_some()
+    }
+
+    fn token_name(&self, expression: Expression) -> Option<&'static str> {
+        let Node::Sequence(parts) = &self.all[expression] else {
+            return None;
+        };
+        let quote =
+            |part: Option<&Expression>| self.text(*part?).filter(|text| "\"'`".contains(text));
+        let (first, last) = (quote(parts.first()), quote(parts.last()));
+        if self.is_text && first.is_some() && first == last && parts.len() > 2 {
+            return Some("String");
+        }
+        let starts_number = |&part: &Expression| self.digits(part, 3) == Some(true);
+        let is_number = self.digits(expression, 4) == Some(true)
+            && parts.iter().take(2).any(starts_number)
+            && self.text(parts[0]).is_none();
+        is_number
+            .then_some("Number")
+            .or(self.is_comment(expression).then_some("Comment"))
+    }
+
+    /// If an expression has only what numbers are written with, whether it has digits.
+    fn digits(&self, expression: Expression, depth: usize) -> Option<bool> {
+        let is_numeric = |class: &CharClass| class.ranges().flatten().all(|c| c.is_ascii_digit());
+        match &self.all[expression] {
+            Node::Text(text) => "0.+-eE".contains(&text[..]).then_some(text == "0"),
+            Node::Class(class) | Node::Run(_, class) => is_numeric(class).then_some(true),
+            Node::Rule(_) | Node::List(..) => None,
+            _ => {
+                let (mut children, depth) = (
+                    self.all.children(expression).into_iter(),
+                    depth.checked_sub(1)?,
+                );
+                children.try_fold(false, |any, child| Some(self.digits(child, depth)? || any))
+            }
+        }
+    }
+
+    fn text(&self, expression: Expression) -> Option<&str> {
+        match &self.all[expression] {
+            Node::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The parts of a sequence, without white space.
+    fn solid(&self, expression: Expression) -> Vec<Expression> {
+        let parts = self.all.parts(expression).into_iter();
+        parts.filter(|&part| !self.is_blank(part)).collect()
+    }
+
+    /// The text of an expression that has no other, apart from white space.
+    fn fixed(&self, expression: Expression) -> Option<String> {
+        self.solid(expression)
+            .into_iter()
+            .map(|part| self.text(part))
+            .collect()
+    }
+
+    /// Whether an expression is one of a few fixed texts.
+    fn is_operator(&self, expression: Expression, depth: usize) -> bool {
+        match &self.all[expression] {
+            Node::Text(_) => true,
+            Node::Sequence(some) | Node::Choice(some) => {
+                depth > 0
+                    && some
+                        .iter()
+                        .all(|&one| self.is_blank(one) || self.is_operator(one, depth - 1))
+            }
+            _ => false,
+        }
+    }
+
+    /// A name for an expression. Another may get the same.
+    pub fn name(&self, expression: Expression) -> String {
+        self.name_within(expression, DEEPEST)
+    }
+
+    fn name_within(&self, expression: Expression, depth: usize) -> String {
+        let Some(depth) = depth.checked_sub(1) else {
+            return "Item".into();
+        };
+        let name = |inner| self.name_within(inner, depth);
+        match &self.all[expression] {
+            Node::Rule(number) => name(self.definitions[number]),
+            Node::Text(text) => {
+                let mark = MARKS
+                    .split_whitespace()
+                    .find_map(|mark| mark.strip_prefix(text));
+                capitalised(text)
+                    .or(mark.map(String::from))
+                    .unwrap_or("Mark".into())
+            }
+            Node::Class(class) => of_class(class).into(),
+            Node::Run(first, rest) => of_run(first, rest).into(),
+            Node::Star(_) if self.is_blank(expression) => "Ws".into(),
+            Node::List(..) if self.is_blank(expression) => "Space".into(),
+            &Node::Star(item) if name(item).ends_with("Char") => "Chars".into(),
+            &Node::Star(item) | &Node::List(item, Expression::EMPTY) => {
+                let item = name(item);
+                item.strip_suffix('s')
+                    .map_or(format!("{item}s"), |_| format!("{item}List"))
+            }
+            &Node::List(item, separator) => match self.fixed(separator).as_deref() {
+                Some("," | ";" | "") => name(item) + "List",
+                Some("." | "/" | "-" | "::") => name(item) + "Path",
+                _ => "Expression".into(),
+            },
+            Node::Choice(some) => self.name_choice(some, depth),
+            Node::Sequence(_) => match self.token_name(expression) {
+                Some(token) => token.into(),
+                None => self.name_sequence(&self.solid(expression), depth),
+            },
+        }
+    }
+
+    fn name_choice(&self, some: &[Expression], depth: usize) -> String {
+        let is_all = |test: &dyn Fn(Expression) -> bool| {
+            some.iter()
+                .all(|&one| one == Expression::EMPTY || test(one))
+        };
+        let keyword = |one: Expression| capitalised(self.text(*self.solid(one).first()?)?);
+        let is_clause = |&&one: &&Expression| self.solid(one).len() > 1 && keyword(one).is_some();
+        let is_char =
+            |one: &Expression| matches!(&self.all[*one], Node::Class(class) if class.contains(' '));
+        let names = some
+            .iter()
+            .filter(|&&one| one != Expression::EMPTY)
+            .map(|&one| self.name_within(one, depth));
+        let name = match names.dedup().exactly_one() {
+            _ if some.len() > 2 && is_all(&|one| self.is_blank(one))
+                || is_all(&|one| self.text(one).is_some_and(|t| t.trim().is_empty())) =>
+            {
+                "Blank".into()
+            }
+            Ok(name) if name != "Mark" => name,
+            _ if some.iter().any(is_char) => "Char".into(),
+            _ if is_all(&|one| self.digits(one, 2) == Some(true)) => "Integer".into(),
+            _ if is_all(&|one| matches!(self.text(one), Some("+" | "-"))) => "Sign".into(),
+            _ if is_all(&|one| self.fixed(one).is_some() && keyword(one).is_some()) => {
+                let first = some
+                    .iter()
+                    .find_map(|&one| keyword(one))
+                    .unwrap_or_default();
+                if self.is_text {
+                    "Keyword".into()
+                } else {
+                    first
+                }
+            }
+            _ if is_all(&|one| self.is_operator(one, 3)) => "Operator".into(),
+            _ if !self.is_text => "Phrase".into(),
+            _ if some.iter().filter(is_clause).count() > 1 => "Statement".into(),
+            _ => "Value".into(),
+        };
+        if some.contains(&Expression::EMPTY) {
+            format!("Opt{name}")
+        } else {
+            name
+        }
+    }
+
+    fn name_sequence(&self, parts: &[Expression], depth: usize) -> String {
+        let name = |inner| self.name_within(inner, depth);
+        let texts = parts.iter().map(|&part| self.text(part)).collect_vec();
+        let is_optional = |&part: &Expression| {
+            matches!(&self.all[part], Node::Star(_))
+                || self.all.alternatives(part).contains(&Expression::EMPTY)
+        };
+        let core = parts
+            .iter()
+            .copied()
+            .filter(|part| !is_optional(part))
+            .collect_vec();
+        match (&texts[..], parts) {
+            (_, []) => "Space".into(),
+            (_, &[only]) => name(only),
+            _ if !self.is_text => "Phrase".into(),
+            ([Some("."), None], _) if name(parts[1]) == "Digits" => "Fraction".into(),
+            (_, [first, .., last])
+                if name(*last) == "Digits"
+                    && self.digits(*first, 2) == Some(false)
+                    && parts.len() > 2 =>
+            {
+                "Exponent".into()
+            }
+            ([Some("\\"), ..], _) if texts[1].is_none() => "Escape".into(),
+            ([Some("("), .., Some(")")], _) => "Group".into(),
+            ([Some("["), .., Some("]")], _) => "Array".into(),
+            ([Some("{"), .., Some("}")], _) => "Block".into(),
+            ([Some("<"), .., Some(">")] | [Some("<"), None, ..], _) => "Element".into(),
+            _ if texts.iter().all(Option::is_some) => texts
+                .iter()
+                .flatten()
+                .find_map(|t| capitalised(t))
+                .unwrap_or("Operator".into()),
+            ([Some(word), ..] | [Some("\\"), Some(word), ..], _) if capitalised(word).is_some() => {
+                capitalised(word).unwrap_or_default() + "Clause"
+            }
+            ([None, Some("("), .., Some(")")], _) => "Call".into(),
+            ([None, Some(":" | "="), ..], _) => "Pair".into(),
+            ([Some(_), ..], [mark, .., last]) => name(*mark) + &name(*last),
+            _ => match core[..] {
+                [only] if parts[0] != only && matches!(self.all[parts[0]], Node::Star(_)) => {
+                    match name(only) {
+                        inner
+                            if inner == "Value"
+                                && self.solid(self.all.children(parts[0])[0]).len() > 1
+                                && name(parts[0]).starts_with("Statement") =>
+                        {
+                            "Statement".into()
+                        }
+                        _ => "Term".into(),
+                    }
+                }
+                [_] => "Term".into(),
+                [_, operator, _] if self.is_operator(operator, 3) => "Relation".into(),
+                _ => "Item".into(),
+            },
+        }
+    }
 }

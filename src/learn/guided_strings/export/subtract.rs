@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::terminals::one_of;
 use crate::grammar::{Nonterminal, Rules};
-use crate::learn::guided_strings::lexicon::class_of;
+use crate::learn::guided_strings::alphabet::class_of;
 use crate::model::{Control, Result};
 use crate::strings::{StringGrammar, Symbol, Tokens};
 

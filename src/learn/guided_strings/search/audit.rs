@@ -1,165 +1,231 @@
-//! Looking for non-members that the rules derive.
+//! Looking for non-members that the automaton accepts.
 //!
-//! Each link was tested alone. What can still be wrong is two links together, so sentences are
-//! chosen to hold as many untested combinations as they can: one yes then clears them all.
-
-use std::cmp::Reverse;
-use std::hash::{BuildHasher, Hash};
+//! What can be wrong is an edge together with what follows it, or a module at one of its callers.
+//! Sentences are chosen to hold as many untested combinations as they can: one yes clears them all.
 
 use itertools::Itertools;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::facts::pairs;
-use super::{Purpose, Search, Trial};
-use crate::learn::guided_strings::rules::{Hypothesis, Link, Node, Part, Tree};
+use super::questions::Purpose;
+use super::walker::{OpenTurns, Position, Turn, Walker};
+use super::{Search, State};
+use crate::learn::guided_strings::alphabet::{Alphabet, Sentence};
+use crate::learn::guided_strings::automaton::{Arc, Edge, Label, StateId, Trace};
 use crate::model::Result;
 
-/// How many random sentences compete for one question.
-const POOL: usize = 12;
 /// How many questions go to the oracle together.
 const BATCH: usize = 4;
-/// How many slots of a sentence are filled at random.
-const CHOICES: usize = 14;
-/// An audit may ask this many questions, with given tokens or with learned ones, and one more for
-/// every so many asked before it.
-const ALLOWANCE: ([usize; 2], usize) = ([4, 30], 4);
+/// How many symbols a sentence is to have: with given tokens, and in text.
+const LENGTH: [usize; 2] = [10, 96];
+/// How often that is halved at most, while faults are many.
+const MOST_HALVINGS: u32 = 3;
+/// How many random sentences in a row must be members: for a person, and for a program, which gets
+/// one more for each edge that crosses to another place.
+const STREAK: [usize; 2] = [2, 16];
+/// Of the tokens between two states, so many are tried with all that may follow them, and so many
+/// after all that may come before.
+const ALIKE: [usize; 2] = [4, 2];
 
-/// How many sentences an audit takes if the answers are only guessed.
-const GUESSES: usize = 200;
-
-/// The combinations that members have shown, as hashes.
-#[derive(Clone, Debug, Default)]
-pub struct Coverage(FxHashSet<u64>);
-
-impl Coverage {
-    /// Notes the combinations in a derivation.
-    pub fn add(&mut self, rules: &Hypothesis, tree: &Tree) {
-        combinations(rules, tree, |hash| {
-            self.0.insert(hash);
-        });
-    }
-
-    /// How many combinations of a derivation are untested.
-    pub fn novelty(&self, rules: &Hypothesis, tree: &Tree) -> usize {
-        let mut new = Vec::new();
-        combinations(rules, tree, |hash| {
-            if !self.0.contains(&hash) && !new.contains(&hash) {
-                new.push(hash);
-            }
-        });
-        new.len()
-    }
+/// The turns that members have taken.
+#[derive(Debug, Default)]
+pub struct Coverage {
+    turns: FxHashSet<Turn>,
+    halvings: u32,
 }
 
-/// Neighbouring tokens; and each choice of a filler alone, with the choice before it in the same
-/// rule, with the slot in which that rule stands, and with itself one level up.
-fn combinations(rules: &Hypothesis, tree: &Tree, mut visit: impl FnMut(u64)) {
-    fn hash(value: impl Hash) -> u64 {
-        FxBuildHasher.hash_one(value)
-    }
-    pairs(&tree.sentence).for_each(|pair| visit(hash((0, pair))));
-    let mut earlier: Vec<Option<Link>> = vec![None; tree.nodes.len()];
-    for node in &tree.nodes {
-        let link = (node.slot, node.part);
-        if rules.fillers(node.slot).len() < 2 {
-            continue;
-        }
-        visit(hash((1, link)));
-        let Some(parent) = node.parent else { continue };
-        if let Some(sibling) = earlier[parent].replace(link) {
-            visit(hash((2, sibling, link)));
-        }
-        let outer = tree.nodes[parent].parent;
-        let is_repeat = |other: &Node| other.parent == outer && (other.slot, other.part) == link;
-        if rules.owner(tree.nodes[parent].slot) == tree.nodes[parent].part
-            && tree.nodes.iter().any(is_repeat)
-        {
-            visit(hash((4, link)));
-        }
-        if rules.is_outermost(node.slot, false) || rules.is_outermost(node.slot, true) {
-            visit(hash((3, tree.nodes[parent].slot, link)));
+impl Coverage {
+    fn add(&mut self, alphabet: &Alphabet, trace: &Trace) {
+        let mut position = Position::default();
+        for (at, &state) in trace.states.iter().enumerate() {
+            self.turns
+                .extend(position.turns(alphabet, state, trace.edge(at)));
+            position.take(state, trace.edge(at));
         }
     }
 }
 
 impl Search<'_, '_> {
-    /// Asks about untested combinations, and mends the rules after each no.
-    pub(super) fn audit(&mut self) -> Result<()> {
-        for member in self.state.facts.members.clone() {
-            self.cover(&member)?;
+    /// Asks about untested turns, and mends the automaton after each no. A `thorough` audit then
+    /// goes on with random sentences until many in a row are members.
+    pub(super) fn audit(&mut self, thorough: bool) -> Result<()> {
+        let streak = match (thorough, self.are_questions_cheap()) {
+            (false, _) => 0,
+            (true, false) => STREAK[0],
+            (true, true) => STREAK[1] + self.state.automaton.cross_arcs().count(),
+        };
+        let (mut wanted, mut done) = (streak, 0);
+        while self.can_repair() {
+            self.state.tidy();
+            let mut traces = self.state.novel_traces();
+            if traces.is_empty() && self.state.automaton.can_finish(StateId::START) {
+                let (count, arcs) = (
+                    wanted.min(BATCH),
+                    self.state.automaton.cross_arcs().collect_vec(),
+                );
+                let firsts =
+                    (done + 1..=done + count).map(|nth| arcs.get(nth % (arcs.len() + 1)).copied());
+                traces.extend(firsts.map(|first| self.state.walk(first, None)));
+                (wanted, done) = (wanted - count, done + count);
+            }
+            if traces.is_empty() {
+                break;
+            } else if self.test_traces(&traces)? {
+                wanted = wanted.max(streak / 2);
+            }
         }
-        if !self.can_ask() {
-            return self.audit_within(GUESSES);
-        }
-        let least = ALLOWANCE.0[usize::from(self.state.lexicon.is_learned())];
-        self.audit_within(least + self.state.asked / ALLOWANCE.1)
+        Ok(())
     }
 
-    /// The same in a few questions, and some more for each repair.
-    pub(super) fn audit_within(&mut self, full: usize) -> Result<()> {
-        let mut allowance = full;
-        while allowance > 0 && self.can_judge() && !self.is_spent() {
-            let trees = self.audit_batch(allowance.min(BATCH));
-            if trees.is_empty() {
-                break;
+    /// Returns whether anything was repaired.
+    fn test_traces(&mut self, traces: &[Trace]) -> Result<bool> {
+        let trial =
+            |t: &Trace| self.trial(t.states[0], &t.symbols, 0..t.symbols.len(), Purpose::Audit);
+        let trials = traces.iter().map(trial).collect_vec();
+        let State { alphabet, rng, .. } = &mut *self.state;
+        let spelled = trials
+            .iter()
+            .map(|t| (t, alphabet.spell(&t.sentence, Some(rng))))
+            .collect_vec();
+        let answers = self.ask_spelled(&spelled)?;
+        // Where faults are many, short sentences find them sooner.
+        let halvings = &mut self.state.notes.coverage.halvings;
+        *halvings = match answers
+            .iter()
+            .filter(|&&answer| answer == Some(false))
+            .count()
+        {
+            0 => halvings.saturating_sub(1),
+            1 => *halvings,
+            _ => MOST_HALVINGS.min(*halvings + 1),
+        };
+        let (results, repairs) = (traces.iter().zip(&spelled).zip(answers), self.state.repairs);
+        for ((trace, (_, units)), answer) in results.sorted_by_key(|r| r.0.0.symbols.len()) {
+            let automaton = &self.state.automaton;
+            let has = |at: usize| {
+                trace
+                    .edge(at)
+                    .is_none_or(|e| automaton[trace.states[at]].edges.contains(&e))
+            };
+            let is_intact = (0..trace.symbols.len()).all(has);
+            if answer != Some(false) || is_intact && !self.refute(trace, units)? {
+                self.state.notes.coverage.add(&self.state.alphabet, trace);
             }
-            allowance -= trees.len();
-            let trial = |tree| Trial::of(tree, Purpose::Audit);
-            let answers = self.ask(&trees.iter().map(trial).collect_vec())?;
-            for (tree, answer) in trees.iter().zip(&answers) {
-                if *answer != Some(false) {
-                    self.state.coverage.add(&self.state.rules, tree);
+        }
+        Ok(self.state.repairs > repairs)
+    }
+}
+
+impl State {
+    /// Notes a member, and the turns that it takes.
+    pub(super) fn keep(&mut self, member: Sentence) {
+        if self.covers(&member) {
+            self.notes
+                .coverage
+                .add(&self.alphabet, &self.parser.trace());
+        }
+        self.notes.members.insert(member);
+    }
+
+    /// Whether a token only goes where the first of its mates does, and so needs few tests of its own.
+    fn is_echo(&self, (from, edge): Arc) -> bool {
+        let first = self
+            .alphabet
+            .mates(edge.label.first())
+            .first()
+            .copied()
+            .map(Label::Token);
+        first.is_some_and(|first| {
+            first != edge.label && self.automaton[from].next(first) == Some(edge.to)
+        })
+    }
+
+    /// Each exit of a state, with how many before it lead to the same place. Calls are never alike.
+    fn numbered_exits(&self, state: StateId) -> impl Iterator<Item = (usize, Edge)> {
+        let mut counts = FxHashMap::<StateId, usize>::default();
+        self.automaton.exits(state).map(move |edge| {
+            let nth = *counts
+                .entry(edge.to)
+                .and_modify(|count| *count += 1)
+                .or_insert(0);
+            (
+                if edge.label.callee().is_some() {
+                    0
+                } else {
+                    nth
+                },
+                edge,
+            )
+        })
+    }
+
+    /// The turns that begin with an edge and are worth testing.
+    fn turns(&self, nth: usize, arc @ (from, edge): Arc) -> Vec<Turn> {
+        let (automaton, covered) = (&self.automaton, &self.notes.coverage.turns);
+        let nexts = self
+            .numbered_exits(edge.to)
+            .filter(|&(nth, next)| nth < ALIKE[1] && !self.is_echo((edge.to, next)));
+        let nexts = nexts
+            .map(|(_, next)| Some(next))
+            .chain(automaton[edge.to].is_final.then_some(None));
+        let mut turns = nexts.map(|next| Turn::Then(arc, next)).collect_vec();
+        // The edges of a state were tested after the edge that its place is reached by.
+        if nth >= ALIKE[0] || self.is_echo(arc) || automaton.is_origin(from, edge) {
+            let mut any = automaton.exits(edge.to).map(Some).chain([None]);
+            turns.truncate(usize::from(
+                !any.any(|next| covered.contains(&Turn::Then(arc, next))),
+            ));
+        }
+        if let Some(callee) = edge
+            .label
+            .callee()
+            .filter(|_| self.alphabet.is_lexical(edge.label.first()))
+        {
+            let inside =
+                automaton.spread(callee, |state| automaton.exits(state).map(|edge| edge.to));
+            let arcs = inside
+                .into_iter()
+                .flat_map(|state| automaton.exits(state).map(move |edge| (state, edge)));
+            turns.extend(arcs.map(|inner| Turn::Within(arc, inner)));
+        }
+        // A module that begins by calling itself claims that its brackets may be doubled at will.
+        turns.extend((edge.label.callee() == Some(from)).then_some(Turn::Within(arc, arc)));
+        turns.retain(|turn| !covered.contains(turn));
+        turns
+    }
+
+    /// Runs whose untested turns do not overlap.
+    fn novel_traces(&mut self) -> Vec<Trace> {
+        let live = self.automaton.live().iter();
+        let arcs = live.flat_map(|&state| {
+            self.numbered_exits(state)
+                .map(move |(nth, edge)| (nth, (state, edge)))
+        });
+        let turns = arcs
+            .flat_map(|(nth, arc)| self.turns(nth, arc))
+            .collect_vec();
+        self.work += 60 * self.automaton.arcs().count() as u64;
+        let (mut open, mut traces) = (OpenTurns::default(), Vec::new());
+        turns.iter().for_each(|&turn| open.add(turn));
+        for turn in turns {
+            let before = open.turns.len();
+            if traces.len() < BATCH && open.turns.contains(&turn) {
+                let trace = self.walk(Some(turn.arc()), Some(&mut open));
+                if open.turns.len() < before {
+                    traces.push(trace);
+                } else {
+                    // No walk takes this turn, and it would be sought for ever.
+                    self.notes.coverage.turns.insert(turn);
                 }
             }
-            let repairs = self.state.repairs;
-            if answers.contains(&Some(false)) {
-                self.honour_noes()?;
-                self.settle()?;
-                self.show()?;
-            }
-            if self.state.repairs > repairs && !self.state.is_tangled() {
-                allowance = allowance.max(full / 2);
-            }
         }
-        Ok(())
+        traces
     }
 
-    /// Sentences whose novelties do not overlap.
-    fn audit_batch(&mut self, size: usize) -> Vec<Tree> {
-        let links = self.state.rules.links().collect_vec();
-        let (confirmed, mut trees) = (self.state.coverage.clone(), Vec::new());
-        for _ in 0..2 * size {
-            if let Some(tree) = self.most_novel(&links, CHOICES) {
-                self.state.coverage.add(&self.state.rules, &tree);
-                trees.push(tree);
-            }
-            if trees.len() == size {
-                break;
-            }
-        }
-        self.state.coverage = confirmed;
-        trees
-    }
-
-    /// Of some random derivations through these links, the one with most to show, if any has
-    /// anything.
-    pub(super) fn most_novel(&mut self, links: &[Link], choices: usize) -> Option<Tree> {
-        let state = &mut *self.state;
-        let pool = (0..POOL).filter_map(|_| {
-            let link = *state.rng.choice(links)?;
-            let tree = state.rules.wander(link, choices, &mut state.rng);
-            let novelty = state.coverage.novelty(&state.rules, &tree);
-            (novelty > 0).then_some((novelty, tree))
-        });
-        let best = pool.max_by_key(|(novelty, tree)| (*novelty, Reverse(tree.sentence.len())));
-        best.map(|(_, tree)| tree)
-    }
-
-    /// Notes the combinations that a member shows.
-    pub(super) fn cover(&mut self, member: &[Part]) -> Result<()> {
-        if let Some(tree) = self.tree(member)? {
-            self.state.coverage.add(&self.state.rules, &tree);
-        }
-        Ok(())
+    fn walk(&mut self, first: Option<Arc>, open: Option<&mut OpenTurns>) -> Trace {
+        let length = match self.alphabet.is_text() {
+            true => LENGTH[1] >> self.notes.coverage.halvings,
+            false => LENGTH[0],
+        };
+        Walker::new(&self.automaton, &self.alphabet, &mut self.rng).walk(first, length, open)
     }
 }

@@ -4,13 +4,12 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use super::GuidedStrings;
-use super::export::subtract;
 use crate::formats::grammars::read_strings;
-use crate::grammar::{Body, Form, Language, Nonterminal, Parser, Sampling};
+use crate::grammar::{Form, Language, Parser, Sampling};
 use crate::learn::{Classroom, Evidence, Learner, Settings};
 use crate::model::Control;
 use crate::strings::tests::{random_grammar, strings};
-use crate::strings::{StringGrammar, Symbol, Tokens};
+use crate::strings::{StringGrammar, Tokens};
 
 const COMMANDS: &str = "
     Command -> Phrase | Phrase 'and' Phrase | Phrase 'after' Phrase
@@ -85,7 +84,7 @@ fn learn(
     }
 }
 
-fn judge(grammar: &StringGrammar) -> impl Fn(&str) -> bool + use<> {
+pub(super) fn judge(grammar: &StringGrammar) -> impl Fn(&str) -> bool + use<> {
     let parser = grammar.parser();
     move |text| {
         parser
@@ -276,46 +275,52 @@ fn honours_the_answers_about_random_languages() {
     }
 }
 
-/// Moves the start's rules to a new nonterminal, so that no body uses the start.
-fn free_start(grammar: &mut StringGrammar) {
-    let rules = &mut grammar.rules;
-    let inner = rules.declare("Inner");
-    let moved = vec![vec![Symbol::Nonterminal(inner)]];
-    *rules.bodies_mut(inner) = std::mem::replace(rules.bodies_mut(Nonterminal::START), moved);
-    for head in rules.nonterminals() {
-        for body in rules.bodies_mut(head) {
-            body.renumber(|used| {
-                if used == Nonterminal::START {
-                    inner
-                } else {
-                    used
-                }
-            });
-        }
-    }
+fn assert_learns(target: &str, samples: &[&str]) {
+    let target = read_strings("target", target, None).unwrap();
+    let evidence = evidence(samples, &[]);
+    let outcome = learn(&evidence, Some(target.tokens), usize::MAX, judge(&target));
+    assert_same_language(&outcome.grammar, &target);
 }
 
 #[test]
-fn subtraction_removes_its_texts_and_no_others() {
-    let mut rng = Rng::with_seed(9);
-    for _ in 0..60 {
-        let mut grammar = random_grammar(&mut rng);
-        free_start(&mut grammar);
-        let before = judge(&grammar);
-        let texts = strings(3).filter(|_| rng.u8(..4) == 0).collect_vec();
-        subtract(
-            &mut grammar,
-            &texts.iter().map(String::as_str).collect_vec(),
-            &Control::default(),
-        )
-        .unwrap();
-        let after = judge(&grammar);
-        for text in strings(4) {
-            assert_eq!(
-                after(&text),
-                before(&text) && !texts.contains(&text),
-                "{text:?}"
-            );
-        }
-    }
+fn finds_phrases_that_nest_without_brackets() {
+    assert_learns(
+        "S -> 'c' | 'a' S 'a' | 'b' S 'b'",
+        &["c", "aca", "bcb", "abcba"],
+    );
+    assert_learns(
+        "S -> 'x' | '+' S S | '-' S",
+        &["x", "+xx", "+x+xx", "++xxx", "-x"],
+    );
+}
+
+#[test]
+fn brackets_that_may_be_doubled_may_not_be_tripled() {
+    let target = r"# subgram 1, tokens: text
+        S -> Header | Header S
+        Header -> '[' Key ']' | '[[' Key ']]'
+        Key -> Name | Name '.' Key
+        Name -> [a-z] | Name [a-z]";
+    assert_learns(target, &["[a]", "[a.bc]", "[[bin]]", "[a][b]"]);
+}
+
+#[test]
+fn what_may_follow_a_bracket_can_depend_on_what_is_in_it() {
+    let target = r"# subgram 1, tokens: text
+        S -> Formula | Formula '(aq)' | Formula '(s)'
+        Formula -> Part | Part Formula
+        Part -> Atom | Atom Count
+        Atom -> [A-Z] | '(' Formula ')'
+        Count -> [1-9] | Count [0-9]";
+    let samples = [
+        "C",
+        "O2",
+        "CO",
+        "C12H6",
+        "B(OH)3",
+        "K(F(CN)6)2",
+        "H(aq)",
+        "S8(s)",
+    ];
+    assert_learns(target, &samples);
 }

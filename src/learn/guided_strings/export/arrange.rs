@@ -12,6 +12,9 @@ type Symbols = Vec<Symbol>;
 /// The same grammar from the start downwards, with the rules for tokens last.
 pub fn arrange(mut grammar: StringGrammar) -> StringGrammar {
     grammar.rules.join_twins();
+    if grammar.rules.nonterminals().next().is_none() {
+        return grammar;
+    }
     let (rules, tokens) = (&grammar.rules, grammar.tokens);
     let mut order = reading_order(rules, tokens);
     order[1..].sort_by_key(|&head| super::names::is_lexical(rules.name(head)));

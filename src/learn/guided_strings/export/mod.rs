@@ -1,4 +1,4 @@
-//! Writing the rules as a grammar that accepts every sample and no known non-member.
+//! Writing the automaton as a grammar that accepts every sample and no known non-member.
 
 mod arrange;
 mod builder;
@@ -7,11 +7,13 @@ mod graph;
 mod names;
 mod subtract;
 mod terminals;
+#[cfg(test)]
+mod tests;
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-pub use subtract::subtract;
+use subtract::subtract;
 
 use super::alphabet::Alphabet;
 use super::automaton::Automaton;
@@ -25,14 +27,14 @@ use crate::strings::{StringGrammar, Symbol, Tokens};
 pub struct Sources<'a> {
     /// The tokens.
     pub alphabet: &'a Alphabet,
-    /// The rules.
+    /// What has been learned.
     pub automaton: &'a Automaton,
     /// What it must accept and reject.
     pub record: &'a Record,
 }
 
 impl Sources<'_> {
-    /// The grammar. The rules work on tokens and may be unfinished, so it is checked against the
+    /// The grammar. The automaton may be unfinished, so it is checked against the
     /// texts themselves, and corrected.
     pub fn grammar(&self, form: Form, control: &Control) -> Result<StringGrammar> {
         let (mut grammar, leaks) = self.uncorrected(control)?;

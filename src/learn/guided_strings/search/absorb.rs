@@ -17,6 +17,8 @@ use crate::model::Result;
 
 /// How many modules are tried for a bracket before it gets its own.
 const MOST_CALLEES: usize = 4;
+/// How often one state may be found wrong to call one module.
+const MOST_CUTS: usize = 3;
 /// How many awkward phrases a module is tested with.
 const MOST_AWKWARD: usize = 4;
 /// How many random phrases the most varied is chosen from, and for how many symbols they are random.
@@ -269,7 +271,15 @@ impl State {
             .iter()
             .copied()
             .chain((!self.alphabet.is_lexical(open)).then_some(StateId::START));
-        let ranked = modules.unique().filter_map(rank).k_smallest(MOST_CALLEES);
+        // A call that was wrong whatever it led to is wrong in itself.
+        let cuts = self.notes.cut.iter().filter(|arc| arc.0 == step.from);
+        let cuts = cuts.filter_map(|arc| arc.1.label.callee()).counts();
+        let is_open = |module: &StateId| cuts.get(module).is_none_or(|&count| count < MOST_CUTS);
+        let ranked = modules
+            .unique()
+            .filter(is_open)
+            .filter_map(rank)
+            .k_smallest(MOST_CALLEES);
         ranked
             .map(|(_, module, accepts)| (module, accepts))
             .collect()

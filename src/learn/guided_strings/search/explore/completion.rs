@@ -270,9 +270,12 @@ impl Completer<'_> {
         if is_shared {
             return self.offer(cost, detour.to_vec(), goal);
         }
-        let shared = automaton
-            .exits(goal)
-            .filter(|&edge| automaton.counterpart(donors, edge).is_some());
+        // A loop that both have, such as a space, brings neither nearer to the other.
+        let shared = automaton.exits(goal).filter(|&edge| {
+            automaton
+                .counterpart(donors, edge)
+                .is_some_and(|like| like.to != donors || edge.to != goal)
+        });
         if let Some(Edge { label, to }) = shared.min_by_key(|edge| automaton.ending(edge.to).len())
         {
             return self.offer(cost + 1, [detour, &automaton.plainest(label)].concat(), to);

@@ -141,11 +141,13 @@ impl State {
                 }));
             }
         } else if self.is_in_text(state) {
-            hints.extend(
-                self.free_marks(state)
-                    .into_iter()
-                    .map(|mark| Hint::new(mark, state, DECISIVE)),
-            );
+            let backslash = self.alphabet.literal("\\");
+            // Two backslashes fit whether or not one alone begins an escape.
+            let hint = |mark| Hint {
+                tail: Vec::from_iter((mark == backslash).then_some(Symbol::Token(mark))),
+                ..Hint::new(mark, state, DECISIVE)
+            };
+            hints.extend(self.free_marks(state).into_iter().map(hint));
         } else {
             let letters = tokens
                 .iter()

@@ -17,6 +17,8 @@ use crate::model::Result;
 const DEPTH: usize = 3;
 /// How many endings are tried for one edge, and how many noes end the tries for one state.
 const TRIES: usize = 2;
+/// How many splits are followed at a time. A fault elsewhere can make each lead to another.
+const MOST_SPLITS: usize = 24;
 
 /// A state and those within a few steps of it, nearest first.
 fn near(automaton: &Automaton, from: StateId) -> Vec<StateId> {
@@ -91,7 +93,10 @@ impl Search<'_, '_> {
     /// A state that was split off still leads, by the edges that it took over, to where a member got
     /// stuck. Tries the rest of that member after each of them.
     pub(super) fn follow_splits(&mut self) -> Result<()> {
-        while let Some(Split { state, stuck }) = self.state.notes.splits.pop() {
+        for _ in 0..MOST_SPLITS {
+            let Some(Split { state, stuck }) = self.state.notes.splits.pop() else {
+                break;
+            };
             let automaton = &self.state.automaton;
             let way = |edge: Edge| {
                 Some(
@@ -113,6 +118,7 @@ impl Search<'_, '_> {
                 }
             }
         }
+        self.state.notes.splits.clear();
         Ok(())
     }
 

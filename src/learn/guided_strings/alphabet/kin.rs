@@ -43,8 +43,8 @@ impl Alphabet {
             Shape::Group(LOWER) => and(groups(&[UPPER, NONZERO, SCRIPTS[0]]), "_"),
             Shape::Group(UPPER) => groups(&[LOWER]),
             Shape::Group(NONZERO) => and(Vec::new(), "0"),
-            Shape::Group(LOWER_HEX) => groups(&[UPPER_HEX, NONZERO]),
-            Shape::Group(UPPER_HEX) => groups(&[LOWER_HEX, NONZERO]),
+            Shape::Group(LOWER_HEX) => and(groups(&[UPPER_HEX, NONZERO]), "0"),
+            Shape::Group(UPPER_HEX) => and(groups(&[LOWER_HEX, NONZERO]), "0"),
             Shape::Group(group) if SCRIPTS.contains(group) => groups(&SCRIPTS),
             Shape::Group(_) => Vec::new(),
             Shape::Literal(text) => match text.as_bytes() {

@@ -168,7 +168,10 @@ impl State {
             best: None,
         };
         if let Some(hint) = hints.into_iter().find(|hint| hint.way == way) {
-            completer.offer(HINTED, hint.tail, hint.goal);
+            // Hexadecimal digits are counted, and one too many would pass for the text after them.
+            let mut exits = automaton.exits(place);
+            let is_counted = exits.any(|edge| self.alphabet.is_hex(edge.label.first()));
+            completer.offer(if is_counted { 0 } else { HINTED }, hint.tail, hint.goal);
         }
         for (rank, &donor) in prospect.donors.iter().take(MOST_DONORS).enumerate() {
             let parallels = self.parallels(donor, place);

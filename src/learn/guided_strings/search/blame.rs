@@ -22,6 +22,8 @@ const MOST_RUNS: usize = 6;
 const MOST_CHARACTERS: usize = 26;
 /// How many steps of a failed ending are tried by themselves.
 const BEGINNINGS: [usize; 4] = [1, 2, 4, 8];
+/// Within a word or some text, a no that needs more steps than this is listed as an exception.
+const LONGEST_REACH: usize = 9;
 /// Once so many other edges to a state have passed a telling ending, the rest are left alone.
 const MOST_PASSES: usize = 2;
 
@@ -108,7 +110,12 @@ impl Search<'_, '_> {
             }
             self.note_awkward((state, edge), inside, &trace.symbols[next..phrase.end])?;
         }
-        self.note_telling((state, edge), trace, &stops[last + 1..])?;
+        let rest = &stops[last + 1..];
+        let is_told = self.note_telling((state, edge), trace, rest)?;
+        // A wrong answer is likelier than a rule that reaches so far within one word or text.
+        if !is_told && rest.len() > LONGEST_REACH && self.state.lexeme(state).is_some() {
+            return Ok(false);
+        }
         self.remove((state, edge));
         Ok(true)
     }
@@ -139,7 +146,8 @@ impl Search<'_, '_> {
 
     /// Keeps a short ending that the target of a wrong edge has and the edge does not, and tries it
     /// after the edges that are most like that one. `stops` are the positions of the run after the edge.
-    fn note_telling(&mut self, wrong: Arc, trace: &Trace, stops: &[usize]) -> Result<()> {
+    /// Returns whether a short ending failed too.
+    fn note_telling(&mut self, wrong: Arc, trace: &Trace, stops: &[usize]) -> Result<bool> {
         let automaton = &self.state.automaton;
         let plain = |count: usize| {
             let edges = stops[..count].iter().filter_map(|&at| trace.edge(at));
@@ -177,9 +185,9 @@ impl Search<'_, '_> {
                     .or_default()
                     .push(ending);
             }
-            break;
+            return Ok(true);
         }
-        Ok(())
+        Ok(false)
     }
 
     fn fits_after(&mut self, (from, edge): Arc, ending: &[Symbol]) -> Result<bool> {

@@ -160,16 +160,8 @@ impl Parser {
             return item.call;
         }
         self.calls.push(Call::default());
-        let (call, from, inside) = (self.calls.len() - 1, None, None);
-        self.push(
-            at,
-            Item {
-                state,
-                call,
-                from,
-                inside,
-            },
-        );
+        let call = self.calls.len() - 1;
+        self.push(at, (state, call), None, None);
         call
     }
 
@@ -184,22 +176,24 @@ impl Parser {
         self.work += self.columns[at].len() as u64;
         let mut items = self.columns[at].iter().map(|&item| &self.items[item]);
         if !items.any(|item| (item.state, item.call) == (state, call)) {
-            let from = Some(from);
-            self.push(
-                at,
-                Item {
-                    state,
-                    call,
-                    from,
-                    inside,
-                },
-            );
+            self.push(at, (state, call), Some(from), inside);
         }
     }
 
-    fn push(&mut self, at: usize, item: Item) {
+    fn push(
+        &mut self,
+        at: usize,
+        (state, call): (StateId, usize),
+        from: Option<(usize, Edge)>,
+        inside: Option<usize>,
+    ) {
         self.columns[at].push(self.items.len());
-        self.items.push(item);
+        self.items.push(Item {
+            state,
+            call,
+            from,
+            inside,
+        });
         self.reach = self.reach.max(at);
     }
 }

@@ -20,7 +20,7 @@ use super::automaton::Automaton;
 use super::record::Record;
 use crate::grammar::{Form, Language, Nonterminal, Parser};
 use crate::model::{Control, Result};
-use crate::strings::{StringGrammar, Symbol, Tokens};
+use crate::strings::{StringGrammar, StringParser, Symbol, Tokens};
 
 /// What a grammar is made from.
 #[derive(Clone, Copy)]
@@ -37,12 +37,14 @@ impl Sources<'_> {
     /// The grammar. The automaton may be unfinished, so it is checked against the
     /// texts themselves, and corrected.
     pub fn grammar(&self, form: Form, control: &Control) -> Result<StringGrammar> {
-        let (mut grammar, leaks) = self.uncorrected(control)?;
+        let mut grammar = builder::build(self, control)?;
+        let mut parser = grammar.prepare(control)?;
+        let leaks = self.leaks(&parser, grammar.tokens, control)?;
         if !leaks.is_empty() {
             subtract(&mut grammar, &leaks, control)?;
+            parser = grammar.prepare(control)?;
         }
-        let samples = self.record.samples.iter().unique();
-        for sample in select(&grammar, samples, false, control)? {
+        for sample in select(&parser, &self.record.samples, false, control)? {
             let terminals = match grammar.tokens {
                 Tokens::Text => vec![sample; usize::from(!sample.is_empty())],
                 tokens => tokens.split(sample).collect(),
@@ -58,34 +60,31 @@ impl Sources<'_> {
         Ok(arrange::arrange(grammar))
     }
 
-    /// The automaton as a grammar, and the non-members that this accepts.
-    fn uncorrected(&self, control: &Control) -> Result<(StringGrammar, Vec<&str>)> {
-        let grammar = builder::build(self, control)?;
-        let non_members = self.record.non_members.iter().unique();
-        let mut leaks = select(&grammar, non_members, true, control)?;
+    /// The non-members that a parser accepts.
+    fn leaks(&self, parser: &StringParser, tokens: Tokens, control: &Control) -> Result<Vec<&str>> {
+        let mut leaks = select(parser, &self.record.non_members, true, control)?;
         if !leaks.is_empty() {
             // A non-member with the tokens of a sample cannot be told from it.
-            let tokens = grammar.tokens;
             let samples = self.record.samples.iter();
             let samples: FxHashSet<String> =
                 samples.map(|s| tokens.join(tokens.split(s))).collect();
             leaks.retain(|leak| !samples.contains(&tokens.join(tokens.split(leak))));
         }
-        Ok((grammar, leaks))
+        Ok(leaks)
     }
 }
 
-/// The texts on which a grammar gives this verdict.
-fn select<'a, T: AsRef<str> + ?Sized + 'a>(
-    grammar: &StringGrammar,
-    texts: impl IntoIterator<Item = &'a T>,
+/// The distinct texts on which a parser gives this verdict.
+fn select<'a>(
+    parser: &StringParser,
+    texts: &'a [String],
     verdict: bool,
     control: &Control,
 ) -> Result<Vec<&'a str>> {
-    let (parser, mut selected) = (grammar.parser(), Vec::new());
-    for text in texts.into_iter().map(AsRef::as_ref) {
-        if parser.accepts(&text.to_owned(), control)? == verdict {
-            selected.push(text);
+    let mut selected = Vec::new();
+    for text in texts.iter().unique() {
+        if parser.accepts(text, control)? == verdict {
+            selected.push(text.as_str());
         }
     }
     Ok(selected)

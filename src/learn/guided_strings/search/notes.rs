@@ -1,4 +1,4 @@
-//! What the search has found out about one automaton. It is all forgotten when that is replaced.
+//! What the search has found out about its automaton.
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};

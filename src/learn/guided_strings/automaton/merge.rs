@@ -14,8 +14,10 @@ impl Automaton {
         for state in self.live().to_vec() {
             let edges = self[state].edges.iter().copied();
             let alike = edges.into_group_map_by(|edge| edge.label.first());
+            // Each removal bears on the next, so the order must not be that of a hash table.
             for (one, other) in alike
                 .values()
+                .sorted_unstable()
                 .flat_map(|edges| edges.iter().tuple_combinations())
             {
                 for (wide, narrow) in [(other, one), (one, other)] {

@@ -1,6 +1,7 @@
 //! Which samples a learner can take, given the rank, the degree and the limits.
 
 use super::atoms::MOST_ATOMS;
+use super::text::{direction, keyword};
 use super::{Alphabet, Fragment, Graph, least_rank};
 use crate::model::{Control, Error, Result};
 
@@ -105,11 +106,7 @@ impl Bounds {
         );
         let degree = degrees.into_iter().max().unwrap_or(0);
         if graph.directed != directed {
-            let (kind, keyword) = if directed {
-                ("undirected", "digraph")
-            } else {
-                ("directed", "graph")
-            };
+            let (kind, keyword) = (direction(graph.directed), keyword(directed));
             Some(format!(
                 "this graph is {kind}, and the first sample is not: write it as a `{keyword}`, or learn the two kinds apart"
             ))

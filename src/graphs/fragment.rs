@@ -56,7 +56,7 @@ impl Fragment {
 
     /// A whole graph, with its vertices and edges numbered as they are.
     pub fn from_graph(graph: &Graph, alphabet: &mut Alphabet) -> Self {
-        let labels = (0..graph.vertex_count()).map(|vertex| alphabet.intern(graph.label(vertex)));
+        let labels = graph.labels().map(|label| alphabet.intern(label));
         Self {
             directed: graph.is_directed(),
             rank: 0,
@@ -76,14 +76,8 @@ impl Fragment {
 
     /// The graph, numbered alike. Ports become ordinary vertices.
     pub fn to_graph(&self, alphabet: &Alphabet) -> Graph {
-        let mut graph = Graph::new(self.directed);
-        for &label in &self.labels {
-            graph.add_vertex(alphabet.label(label).clone());
-        }
-        for edge in self.edges(alphabet) {
-            graph.add_edge(edge.from, edge.to, edge.label);
-        }
-        graph
+        let labels = self.labels.iter().map(|&id| alphabet.label(id).clone());
+        Graph::of(self.directed, labels, self.edges(alphabet))
     }
 
     /// The piece as the body of a rule with no calls, numbered alike.

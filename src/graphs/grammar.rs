@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::graph::component_count;
-use super::{Edge, Graph, GraphParser, Label, generate, text};
+use super::{Edge, Graph, GraphParser, Label, Notation, generate};
 use crate::grammar::{Body, Language, Nonterminal, Rules, Sampling};
 use crate::model::{Control, Result};
 
@@ -66,13 +66,11 @@ impl Language for GraphGrammar {
     }
 
     fn head_text(&self, head: Nonterminal) -> String {
-        text::head(self.rules.name(head), self.rank(head))
+        Notation::lettered(self.directed).head(self.rules.name(head), self.rank(head))
     }
 
     fn body_text(&self, body: &GraphBody) -> String {
-        text::body(body, self.directed, |nth| {
-            self.rules.name(body.calls[nth].nonterminal)
-        })
+        Notation::lettered(self.directed).body(body, &self.rules)
     }
 
     fn prepare(&self, control: &Control) -> Result<GraphParser> {
@@ -88,6 +86,21 @@ impl GraphBody {
     /// Ports and new vertices together.
     pub fn vertex_count(&self) -> usize {
         self.rank + self.labels.len()
+    }
+
+    /// By vertex, the number of edge ends and calls at it, and one more for a port.
+    pub(super) fn attachments(&self) -> Vec<usize> {
+        let mut counts = vec![0; self.vertex_count()];
+        let ends = self.edges.iter().flat_map(|edge| [edge.from, edge.to]);
+        let arguments = self
+            .calls
+            .iter()
+            .flat_map(|call| call.arguments.iter().copied());
+        (0..self.rank)
+            .chain(ends)
+            .chain(arguments)
+            .for_each(|vertex| counts[vertex] += 1);
+        counts
     }
 
     /// Whether it is in one part, if each call is. A call with no ports is a part of its own.

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::unionfind::UnionFind;
 
@@ -23,11 +24,16 @@ pub struct Edge {
     pub label: Label,
 }
 
+/// The most characters in a vertex's name that is worth showing.
+const LONGEST_NAME: usize = 16;
+
 /// A graph sample. Vertices and edges are numbered in the order they were added.
 #[derive(Clone, Debug)]
 pub struct Graph {
     directed: bool,
     inner: DiGraph<Label, Label>,
+    /// What its author called the vertices, one name a line. Names mean nothing, and are only shown.
+    names: Option<Box<str>>,
 }
 
 impl Graph {
@@ -36,11 +42,50 @@ impl Graph {
         Self {
             directed,
             inner: DiGraph::default(),
+            names: None,
         }
+    }
+
+    /// The graph with a vertex for each label, and these edges.
+    pub fn of(
+        directed: bool,
+        labels: impl IntoIterator<Item = Label>,
+        edges: impl IntoIterator<Item = Edge>,
+    ) -> Self {
+        let mut graph = Self::new(directed);
+        for label in labels {
+            graph.add_vertex(label);
+        }
+        for edge in edges {
+            graph.add_edge(edge.from, edge.to, edge.label);
+        }
+        graph
+    }
+
+    /// The same graph, shown with these names for its vertices, which must be distinct. They are
+    /// dropped if they only count from 0, or if one is long or needs an escape.
+    pub fn with_names(self, names: &[impl AsRef<str>]) -> Self {
+        let names = || names.iter().map(AsRef::as_ref);
+        let is_fit = |name: &str| {
+            (1..=LONGEST_NAME).contains(&name.chars().count())
+                && !name.contains(|c: char| c.is_control() || matches!(c, '"' | '\\'))
+        };
+        let counts = names().enumerate().all(|(at, name)| name.parse() == Ok(at));
+        let is_kept = !counts && names().len() == self.vertex_count() && names().all(is_fit);
+        Self {
+            names: is_kept.then(|| names().join("\n").into()),
+            ..self
+        }
+    }
+
+    /// The name of each vertex, if they have names.
+    pub fn names(&self) -> Option<impl Iterator<Item = &str>> {
+        Some(self.names.as_ref()?.split('\n'))
     }
 
     /// Adds a vertex and returns its number.
     pub fn add_vertex(&mut self, label: impl Into<Label>) -> usize {
+        self.names = None;
         self.inner.add_node(label.into()).index()
     }
 
@@ -68,6 +113,11 @@ impl Graph {
     /// A vertex's label.
     pub fn label(&self, vertex: usize) -> &Label {
         &self.inner[NodeIndex::new(vertex)]
+    }
+
+    /// The label of each vertex.
+    pub fn labels(&self) -> impl ExactSizeIterator<Item = &Label> {
+        self.inner.raw_nodes().iter().map(|vertex| &vertex.weight)
     }
 
     /// The edges in order.

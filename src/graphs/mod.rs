@@ -34,5 +34,6 @@ pub use grammar::{Call, GraphBody, GraphGrammar};
 pub use graph::{Edge, Graph, Label};
 pub use index::FragmentIndex;
 pub use parser::{GraphParser, MOST_PORTS};
+pub(crate) use text::{Notation, keyword};
 pub use text::{arrow, labelled, quoted, vertex_name};
 pub use width::least_rank;

@@ -61,21 +61,6 @@ impl GraphBody {
         }
     }
 
-    /// By vertex, the number of edge ends and calls at it, and one more for a port.
-    fn attachments(&self) -> Vec<usize> {
-        let mut counts = vec![0; self.vertex_count()];
-        let ends = self.edges.iter().flat_map(|edge| [edge.from, edge.to]);
-        let arguments = self
-            .calls
-            .iter()
-            .flat_map(|call| call.arguments.iter().copied());
-        (0..self.rank)
-            .chain(ends)
-            .chain(arguments)
-            .for_each(|vertex| counts[vertex] += 1);
-        counts
-    }
-
     /// The vertices of two calls: those that something else touches, and the others.
     fn divide(&self, pair: [usize; 2], attachments: &[usize]) -> (Vec<usize>, Vec<usize>) {
         let [first, second] = pair.map(|nth| &self.calls[nth].arguments);

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
-use super::{Edge, Graph, GraphBody, GraphGrammar};
-use crate::grammar::Nonterminal;
+use super::{Edge, Graph, GraphBody, GraphGrammar, Label};
+use crate::grammar::{Body, Nonterminal, Rules};
 
 const KEYWORDS: [&str; 6] = ["node", "edge", "graph", "digraph", "subgraph", "strict"];
 
@@ -30,6 +30,21 @@ pub fn vertex_name(vertex: usize) -> String {
     letter.map_or_else(|| format!("v{vertex}"), String::from)
 }
 
+/// `directed` or `undirected`.
+pub(super) fn direction(directed: bool) -> &'static str {
+    if directed { "directed" } else { "undirected" }
+}
+
+/// DOT's word for a graph.
+pub(crate) fn keyword(directed: bool) -> &'static str {
+    if directed { "digraph" } else { "graph" }
+}
+
+/// DOT's mark for an edge.
+pub fn arrow(directed: bool) -> &'static str {
+    if directed { "->" } else { "--" }
+}
+
 /// The text, quoted only if DOT needs that.
 fn word(text: &str) -> String {
     let is_plain = text.starts_with(|c: char| c.is_ascii_alphabetic())
@@ -44,6 +59,14 @@ fn word(text: &str) -> String {
     }
 }
 
+/// The same for a vertex's name, which may well be a number.
+fn identifier(name: &str) -> String {
+    match name.bytes().all(|byte| byte.is_ascii_digit()) {
+        true => name.to_owned(),
+        false => word(name),
+    }
+}
+
 /// A DOT statement with its label, if it has one.
 pub fn labelled(statement: String, label: &str) -> String {
     match label {
@@ -52,98 +75,141 @@ pub fn labelled(statement: String, label: &str) -> String {
     }
 }
 
-fn names(vertices: impl IntoIterator<Item = usize>) -> String {
-    vertices.into_iter().map(vertex_name).join(", ")
+/// Writes statements, bodies and rules, with one name for each vertex.
+#[derive(Clone, Copy)]
+pub(crate) struct Notation<'a> {
+    pub(crate) directed: bool,
+    /// With none, the vertices are [lettered](vertex_name).
+    pub(crate) names: &'a [String],
 }
 
-fn braced(statements: &str) -> String {
-    match statements {
-        "" => "{ }".into(),
-        _ => format!("{{ {statements} }}"),
+impl Notation<'_> {
+    pub(super) fn lettered(directed: bool) -> Self {
+        let names = &[];
+        Self { directed, names }
+    }
+
+    fn name(self, vertex: usize) -> String {
+        let name = self.names.get(vertex);
+        name.map_or_else(|| vertex_name(vertex), |name| identifier(name))
+    }
+
+    /// `a, b`
+    fn list(self, vertices: impl IntoIterator<Item = usize>) -> String {
+        let mut names = vertices.into_iter().map(|vertex| self.name(vertex));
+        names.join(", ")
+    }
+
+    /// `a [label=C]`
+    pub(crate) fn vertex(self, vertex: usize, label: &str) -> String {
+        labelled(self.name(vertex), label)
+    }
+
+    /// `a -- b -- c`: edges with one label, each starting where the last ended.
+    pub(crate) fn path(self, edges: &[Edge]) -> String {
+        let vertices = chain([edges[0].from], edges.iter().map(|edge| edge.to));
+        let mut names = vertices.map(|vertex| self.name(vertex));
+        let path = names.join(&format!(" {} ", arrow(self.directed)));
+        labelled(path, &edges[0].label)
+    }
+
+    /// `S`, or `P(a, b)`.
+    pub(crate) fn head(self, name: &str, rank: usize) -> String {
+        match rank {
+            0 => word(name),
+            _ => format!("{}({})", word(name), self.list(0..rank)),
+        }
+    }
+
+    /// `{ a -- c; P(c, b) }`
+    pub(crate) fn body(self, body: &GraphBody, rules: &Rules<GraphBody>) -> String {
+        // A name that stands alone is read as a call if it has a rule.
+        let vertex = |(vertex, label): (usize, &Label)| {
+            let text = self.vertex(vertex, label);
+            let is_called = |head| rules.name(head) == text;
+            match label.is_empty() && rules.nonterminals().any(is_called) {
+                true => format!("{text} [label=\"\"]"),
+                false => text,
+            }
+        };
+        let callees = body.nonterminals().map(|callee| word(rules.name(callee)));
+        self.braced(body, stated(body).map(vertex), callees)
+    }
+
+    /// `(a, b) { a -- c; c -- b }`: the ports, if any, and then a body with no calls.
+    pub(super) fn piece(self, piece: &GraphBody) -> String {
+        let text = self.body(piece, &Rules::default());
+        match piece.rank {
+            0 => text,
+            rank => format!("({}) {text}", self.list(0..rank)),
+        }
+    }
+
+    /// `P(⟨a, b⟩ { a -- c; x1(c, b) }) ← P(x1)`
+    pub(crate) fn clause(
+        self,
+        head: Nonterminal,
+        body: &GraphBody,
+        rules: &Rules<GraphBody>,
+    ) -> String {
+        let holes = || (1..).map(|nth| format!("x{nth}"));
+        let ports = match body.rank {
+            0 => String::new(),
+            rank => format!("⟨{}⟩ ", self.list(0..rank)),
+        };
+        let premises = (body.nonterminals().zip(holes()))
+            .map(|(callee, hole)| format!(" {}({hole})", rules.name(callee)))
+            .join(",");
+        let pattern = self.braced(body, self.vertices(body), holes());
+        format!("{}({ports}{pattern}) ←{premises}", rules.name(head))
+    }
+
+    fn vertices(self, body: &GraphBody) -> impl Iterator<Item = String> {
+        stated(body).map(move |(vertex, label)| self.vertex(vertex, label))
+    }
+
+    /// A body, given the statements of its vertices and the names of its calls.
+    fn braced(
+        self,
+        body: &GraphBody,
+        vertices: impl Iterator<Item = String>,
+        callees: impl Iterator<Item = String>,
+    ) -> String {
+        let edges = body.edges.chunks(1).map(|edge| self.path(edge));
+        let calls = (body.calls.iter().zip(callees))
+            .map(|(call, name)| format!("{name}({})", self.list(call.arguments.iter().copied())));
+        match &*vertices.chain(edges).chain(calls).join("; ") {
+            "" => "{ }".into(),
+            statements => format!("{{ {statements} }}"),
+        }
     }
 }
 
-/// `S`, or `P(a, b)`.
-pub(super) fn head(name: &str, rank: usize) -> String {
-    match rank {
-        0 => word(name),
-        _ => format!("{}({})", word(name), names(0..rank)),
-    }
-}
-
-/// `{ a -- c; P(c, b) }`, given the name of each call.
-pub(super) fn body<S: AsRef<str>>(
-    body: &GraphBody,
-    directed: bool,
-    name: impl Fn(usize) -> S,
-) -> String {
-    let edges = body.edges.iter().map(|edge| chain(&[edge], directed));
-    let calls = body.calls.iter().enumerate().map(|(nth, call)| {
-        format!(
-            "{}({})",
-            word(name(nth).as_ref()),
-            names(call.arguments.iter().copied())
-        )
-    });
-    braced(&vertex_statements(body).chain(edges).chain(calls).join("; "))
-}
-
-/// For the new vertices that have a label, or that nothing else would mention.
-fn vertex_statements(body: &GraphBody) -> impl Iterator<Item = String> {
-    let mut mentioned = vec![false; body.vertex_count()];
-    let ends = body.edges.iter().flat_map(|edge| [&edge.from, &edge.to]);
-    let arguments = body.calls.iter().flat_map(|call| &call.arguments);
-    ends.chain(arguments)
-        .for_each(|&vertex| mentioned[vertex] = true);
-    let stated = (body.rank..)
-        .zip(&body.labels)
-        .filter(move |(vertex, label)| !label.is_empty() || !mentioned[*vertex]);
-    stated.map(|(vertex, label)| labelled(vertex_name(vertex), label))
-}
-
-/// Edges with one label, each starting where the last ended.
-fn chain(edges: &[&Edge], directed: bool) -> String {
-    let vertices = [edges[0].from]
-        .into_iter()
-        .chain(edges.iter().map(|edge| edge.to));
-    let arrow = format!(" {} ", arrow(directed));
-    labelled(vertices.map(vertex_name).join(&arrow), &edges[0].label)
-}
-
-/// `(a, b) { a -- c; c -- b }`: the ports, if any, and then the piece as a body.
-pub(super) fn piece(piece: &GraphBody, directed: bool) -> String {
-    let text = body(piece, directed, |_| "");
-    match piece.rank {
-        0 => text,
-        rank => format!("({}) {text}", names(0..rank)),
-    }
+/// The new vertices that have a label, or that nothing else would mention.
+fn stated(body: &GraphBody) -> impl Iterator<Item = (usize, &Label)> {
+    let attachments = body.attachments();
+    let new = (body.rank..).zip(&body.labels);
+    new.filter(move |(vertex, label)| !label.is_empty() || attachments[*vertex] == 0)
 }
 
 impl GraphGrammar {
     /// A rule as a Horn clause, the paper's form: `P(⟨a, b⟩ { a -- c; x1(c, b) }) ← P(x1)`.
     /// The ports stand in angle brackets, and `x1`, `x2`, … are the holes.
     pub fn clause_text(&self, head: Nonterminal, rule: &GraphBody) -> String {
-        let hole = |nth: usize| format!("x{}", nth + 1);
-        let ports = match rule.rank {
-            0 => String::new(),
-            rank => format!("⟨{}⟩ ", names(0..rank)),
-        };
-        let calls = rule.calls.iter().enumerate();
-        let premises = calls
-            .map(|(nth, call)| format!(" {}({})", self.rules.name(call.nonterminal), hole(nth)))
-            .join(",");
-        let pattern = body(rule, self.directed, hole);
-        format!("{}({ports}{pattern}) ←{premises}", self.rules.name(head))
+        Notation::lettered(self.directed).clause(head, rule, &self.rules)
     }
 }
 
 impl Graph {
     /// The graph as a person would type it: `a -- b -- c -- a`.
     pub fn one_line(&self) -> String {
+        let names = Vec::from_iter(self.names().into_iter().flatten().map(String::from));
+        let notation = Notation {
+            directed: self.is_directed(),
+            names: &names,
+        };
         let mut body = GraphBody {
-            labels: (0..self.vertex_count())
-                .map(|vertex| self.label(vertex).clone())
-                .collect(),
+            labels: self.labels().cloned().collect(),
             edges: self.edges().collect(),
             ..GraphBody::default()
         };
@@ -153,45 +219,49 @@ impl Graph {
                 std::mem::swap(&mut edge.from, &mut edge.to);
             }
         }
-        let edges = body.edges.iter().collect_vec();
-        let runs = edges.chunk_by(|a, b| a.to == b.from && a.label == b.label);
-        vertex_statements(&body)
-            .chain(runs.map(|run| chain(run, self.is_directed())))
-            .join("; ")
+        let paths = (body.edges).chunk_by(|a, b| a.to == b.from && a.label == b.label);
+        let paths = paths.map(|path| notation.path(path));
+        notation.vertices(&body).chain(paths).join("; ")
+    }
+
+    /// The graph as it is displayed, but with its vertices' [names](Self::names) for their numbers.
+    pub fn named_text(&self) -> String {
+        let Some(names) = self.names() else {
+            return self.to_string();
+        };
+        let (names, mut text) = (names.map(identifier).collect_vec(), String::new());
+        // Writing to a string cannot fail.
+        let _ = self.write(&mut text, |vertex| &names[vertex]);
+        text
+    }
+
+    fn write<N: fmt::Display>(
+        &self,
+        out: &mut dyn fmt::Write,
+        name: impl Fn(usize) -> N,
+    ) -> fmt::Result {
+        let end = |out: &mut dyn fmt::Write, label: &str| match label {
+            "" => out.write_str(";\n"),
+            _ => writeln!(out, " [label={}];", quoted(label)),
+        };
+        let (keyword, arrow) = (keyword(self.is_directed()), arrow(self.is_directed()));
+        writeln!(out, "{keyword} {{")?;
+        for (vertex, label) in self.labels().enumerate() {
+            write!(out, "  {}", name(vertex))?;
+            end(out, label)?;
+        }
+        for edge in self.edges() {
+            write!(out, "  {} {arrow} {}", name(edge.from), name(edge.to))?;
+            end(out, &edge.label)?;
+        }
+        out.write_str("}\n")
     }
 }
 
-/// DOT's mark for an edge.
-pub fn arrow(directed: bool) -> &'static str {
-    if directed { "->" } else { "--" }
-}
-
-/// One statement a line, all vertices before the edges, and a final line break.
+/// One statement a line, all vertices before the edges, and a final line break. The vertices are
+/// numbered from 0.
 impl fmt::Display for Graph {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let end = |f: &mut fmt::Formatter<'_>, label: &str| match label {
-            "" => f.write_str(";\n"),
-            _ => writeln!(f, " [label={}];", quoted(label)),
-        };
-        f.write_str(if self.is_directed() {
-            "digraph {\n"
-        } else {
-            "graph {\n"
-        })?;
-        for vertex in 0..self.vertex_count() {
-            write!(f, "  {vertex}")?;
-            end(f, self.label(vertex))?;
-        }
-        for edge in self.edges() {
-            write!(
-                f,
-                "  {} {} {}",
-                edge.from,
-                arrow(self.is_directed()),
-                edge.to
-            )?;
-            end(f, &edge.label)?;
-        }
-        f.write_str("}\n")
+        self.write(f, |vertex| vertex)
     }
 }

@@ -70,8 +70,41 @@ fn a_graph_on_one_line_reads_back() {
         let again = parse_graph("g", &graph.one_line(), graph.is_directed()).unwrap();
         assert_eq!(again.key(), graph.key());
     }
-    let triangle = parse_graph("g", "x -- y; y -- z; x -- z", false).unwrap();
+    let triangle = parse_graph("g", "0 -- 1; 1 -- 2; 0 -- 2", false).unwrap();
     assert_eq!(triangle.one_line(), "a -- b -- c -- a");
+}
+
+#[test]
+fn the_names_of_vertices_are_shown_and_mean_nothing() {
+    let plain = parse_graph("g", "0 -- 1 -- 2", false).unwrap();
+    let named = plain.clone().with_names(&["New York", "7", "node"]);
+    assert_eq!(named.one_line(), r#""New York" -- 7 -- "node""#);
+    assert_eq!((named.key(), named.text()), (plain.key(), plain.text()));
+    assert_eq!(
+        parse_graph("g", &named.named_text(), false).unwrap().text(),
+        plain.text()
+    );
+    let analysis = read("g", CYCLES)
+        .unwrap()
+        .parser()
+        .analyse(&named, 0, &Control::default());
+    assert!(
+        matches!(analysis, Ok(Analysis::Rejected(why)) if why.starts_with("vertex New York has"))
+    );
+    for names in [
+        ["0", "1", "2"],
+        ["a", "b", "c\\"],
+        ["a", "b", "c\nd"],
+        ["a", "b", ""],
+    ] {
+        assert!(plain.clone().with_names(&names).names().is_none());
+    }
+}
+
+#[test]
+fn a_lone_vertex_is_not_written_as_a_call() {
+    let grammar = read("g", "S -> { x; a() }  a -> { y }").unwrap();
+    assert_eq!(read("g", &written(&grammar)).unwrap(), grammar);
 }
 
 #[test]
@@ -152,15 +185,15 @@ fn a_no_says_why() {
             "the graph is directed, and the grammar's graphs are undirected",
         ),
         (
-            "a -- b [label=x]",
+            "0 -- 1 [label=x]",
             "no rule makes an edge labelled \"x\", as between vertices 0 and 1",
         ),
         (
-            "a [label=C]",
+            "0 [label=C]",
             "no rule makes a vertex labelled \"C\", as vertex 0 is",
         ),
         (
-            "a -- b",
+            "0 -- 1",
             "vertex 0 has 1 edge, and the grammar gives a vertex with no label 2",
         ),
         ("a -- b -- a", "no rule fits any part of the graph"),
@@ -176,7 +209,7 @@ fn a_no_says_why() {
     let reason =
         "the largest part that fits is P at vertex 1, with 2 of the 3 edges; no rule completes it";
     assert_eq!(
-        analyse(pairs, "a -> b -> c -> d"),
+        analyse(pairs, "0 -> 1 -> 2 -> 3"),
         Analysis::Rejected(reason.into())
     );
 }

@@ -80,7 +80,7 @@ pub struct GraphKey {
 
 impl GraphKey {
     pub(in crate::graphs) fn new(graph: &Graph) -> Self {
-        let on_vertices = (0..graph.vertex_count()).map(|vertex| graph.label(vertex).clone());
+        let on_vertices = graph.labels().cloned();
         let on_edges = graph.edges().map(|edge| edge.label);
         let labels: Box<[Label]> = on_vertices
             .chain(on_edges)

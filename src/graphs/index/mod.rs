@@ -19,7 +19,9 @@ use listing::Listing;
 use recogniser::{Pieces, Recogniser, Recognition};
 use store::Store;
 
-use super::{Alphabet, Bounds, Cut, Fragment, Graph, GraphBody, GraphGrammar, MOST_ATOMS, text};
+use super::{
+    Alphabet, Bounds, Cut, Fragment, Graph, GraphBody, GraphGrammar, MOST_ATOMS, Notation,
+};
 use crate::grammar::{Form, Occurrence, SubstitutionGraph};
 use crate::model::{Components, Control, Error, Merge, Piece, Result};
 
@@ -243,7 +245,7 @@ impl SubstitutionGraph<GraphGrammar> for FragmentIndex {
     }
 
     fn piece_text(&self, piece: Piece) -> String {
-        text::piece(&self.body(piece), self.is_directed())
+        Notation::lettered(self.is_directed()).piece(&self.body(piece))
     }
 
     fn find(&self, text: &str) -> Option<Piece> {

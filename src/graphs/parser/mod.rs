@@ -8,13 +8,13 @@ mod chart;
 mod degrees;
 mod forest;
 mod plan;
+mod reason;
 mod tables;
 mod tally;
 #[cfg(test)]
 mod tests;
 
-use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use chart::{Chart, MOST_DEGREE, MOST_VERTICES};
 use forest::Forest;
@@ -23,10 +23,8 @@ use plan::{Operand, Plan};
 use tables::Tables;
 
 use super::adjacency::Adjacency;
-use super::graph::component_count;
-use super::{Fragment, Graph, GraphGrammar, LabelId, quoted};
+use super::{Fragment, Graph, GraphGrammar, LabelId};
 use crate::grammar::{Analysis, Parser};
-use crate::model::wording::count;
 use crate::model::{Control, Error, Result};
 
 /// How long to go on after the first derivation, to count the others.
@@ -47,6 +45,7 @@ pub struct GraphParser {
 /// A graph that is worth parsing.
 struct Input<'a> {
     tables: &'a Tables,
+    sample: &'a Graph,
     graph: Fragment,
     adjacency: Adjacency,
 }
@@ -86,7 +85,7 @@ impl GraphParser {
     }
 
     /// The graph made ready, or what rules it out at a glance.
-    fn screen(&self, sample: &Graph) -> Result<Result<Input<'_>, String>> {
+    fn screen<'a>(&'a self, sample: &'a Graph) -> Result<Result<Input<'a>, String>> {
         let Some(tables) = self
             .tables
             .as_ref()
@@ -98,13 +97,11 @@ impl GraphParser {
         let adjacency = Adjacency::new(&graph);
         let input = Input {
             tables,
+            sample,
             graph,
             adjacency,
         };
-        let oddity = self
-            .odd_edge(sample, &input)
-            .or_else(|| odd_vertex(sample, &input));
-        if let Some(reason) = oddity.or_else(|| self.odd_components(&input.graph)) {
+        if let Some(reason) = self.oddity(&input) {
             return Ok(Err(reason));
         }
         if sample.vertex_count() > MOST_VERTICES {
@@ -120,86 +117,6 @@ impl GraphParser {
             ))),
             _ => Ok(Ok(input)),
         }
-    }
-
-    fn odd_edge(&self, sample: &Graph, input: &Input) -> Option<String> {
-        let kind = |directed| if directed { "directed" } else { "undirected" };
-        if sample.edge_count() > 0 && sample.is_directed() != self.directed {
-            let (given, wanted) = (kind(sample.is_directed()), kind(self.directed));
-            return Some(format!(
-                "the graph is {given}, and the grammar's graphs are {wanted}"
-            ));
-        }
-        let mut edges = sample.edges().zip(&input.graph.links);
-        let (edge, _) = edges.find(|(_, link)| !self.edge_labels.contains(&link.label))?;
-        let (from, to) = (edge.from, edge.to);
-        Some(format!(
-            "no rule makes {}, as between vertices {from} and {to}",
-            labelled("an edge", &edge.label)
-        ))
-    }
-
-    fn odd_components(&self, graph: &Fragment) -> Option<String> {
-        let edges = graph.links.iter().map(|link| link.ends().into());
-        let count = self
-            .connected
-            .then(|| component_count(graph.labels.len(), edges))?;
-        (count > 1).then(|| {
-            format!("the graph has {count} components, and the grammar's graphs are connected")
-        })
-    }
-
-    /// Names the largest part that a nonterminal derives.
-    fn largest_part(&self, input: &Input, chart: &Chart) -> String {
-        let states = input.tables.plan.states.iter().zip(&self.names);
-        let names: FxHashMap<_, _> = states
-            .flat_map(|(states, name)| states.iter().map(move |state| (state.1, name)))
-            .collect();
-        let named = chart
-            .items()
-            .filter(|(item, edges)| *edges > 0 && names.contains_key(&item.state));
-        let Some((item, edges)) = named.min_by_key(|&(_, edges)| std::cmp::Reverse(edges)) else {
-            return "no rule fits any part of the graph".into();
-        };
-        let ports = item.docks.iter().map(|dock| dock.vertex()).join(", ");
-        let place = match item.docks.len() {
-            0 => String::new(),
-            1 => format!(" at vertex {ports}"),
-            _ => format!(" at vertices {ports}"),
-        };
-        let (name, all) = (names[&item.state], input.graph.links.len());
-        format!(
-            "the largest part that fits is {name}{place}, with {edges} of the {all} edges; no rule completes it"
-        )
-    }
-}
-
-fn odd_vertex(sample: &Graph, input: &Input) -> Option<String> {
-    input
-        .graph
-        .labels
-        .iter()
-        .enumerate()
-        .find_map(|(vertex, label)| {
-            let kind = || labelled("a vertex", sample.label(vertex));
-            let degree = input.adjacency.at(vertex as u32).len();
-            match input.tables.degrees.finished.get(label) {
-                None => Some(format!("no rule makes {}, as vertex {vertex} is", kind())),
-                Some(counts) if counts.contains(degree) => None,
-                Some(counts) => Some(format!(
-                    "vertex {vertex} has {}, and the grammar gives {} {}",
-                    count(degree, "edge"),
-                    kind(),
-                    counts.text()
-                )),
-            }
-        })
-}
-
-fn labelled(thing: &str, label: &str) -> String {
-    match label {
-        "" => format!("{thing} with no label"),
-        _ => format!("{thing} labelled {}", quoted(label)),
     }
 }
 

@@ -52,13 +52,8 @@ impl Prover {
         body: &GraphBody,
         control: &Control,
     ) -> Result<bool> {
-        let (body, mut graph) = (capped(frozen(body), head), Graph::new(self.directed));
-        for label in body.labels {
-            graph.add_vertex(label);
-        }
-        body.edges
-            .into_iter()
-            .for_each(|edge| graph.add_edge(edge.from, edge.to, edge.label));
+        let body = capped(frozen(body), head);
+        let graph = Graph::of(self.directed, body.labels, body.edges);
         match self.parser.accepts(&graph, control) {
             // Keeping a rule is always safe.
             Err(Error::Limit(_)) => Ok(false),

@@ -24,8 +24,7 @@ impl Spelling {
         let mut alphabet = Alphabet::default();
         let mut vertex_labels = Vec::new();
         for graph in samples {
-            let labels = (0..graph.vertex_count()).map(|at| alphabet.intern(graph.label(at)));
-            vertex_labels.extend(labels);
+            vertex_labels.extend(graph.labels().map(|label| alphabet.intern(label)));
             for edge in graph.edges() {
                 alphabet.intern(&edge.label);
             }
@@ -122,14 +121,7 @@ impl Spelling {
     }
 
     pub fn graph(&self, shape: &Shape) -> Graph {
-        let mut graph = Graph::new(self.directed);
-        for label in self.labels(shape) {
-            graph.add_vertex(label);
-        }
-        for edge in self.edges(shape) {
-            graph.add_edge(edge.from, edge.to, edge.label);
-        }
-        graph
+        Graph::of(self.directed, self.labels(shape), self.edges(shape))
     }
 }
 

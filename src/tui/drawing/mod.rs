@@ -12,7 +12,7 @@
 //! use subgram::formats::samples::dot::parse_graph;
 //! use subgram::tui::drawing::Figure;
 //!
-//! let path = parse_graph("example", "x -> y [label=a]", true)?;
+//! let path = parse_graph("example", "p -> q [label=a]", true)?;
 //! let drawing = Figure::graph(&path, None).draw(Size::new(50, 11), 0);
 //! assert_eq!(drawing.to_string(), "[p]──a─▶[q]\n");
 //! # Ok::<(), subgram::Error>(())
@@ -34,7 +34,7 @@ mod visible;
 mod widget;
 
 pub use figure::Figure;
-pub(crate) use names::rule_sides;
+pub(crate) use names::{clause_text, rule_sides};
 pub use names::{graph_text, rule_text};
 pub use picture::{Cell, Drawing, Role};
 pub use visible::visible;

@@ -11,7 +11,7 @@ const ELEMENTS: [&str; 14] = [
 
 /// Whether the edges are bonds, most vertices are common atoms, and all could be atoms.
 pub fn is_molecule(graph: &Graph) -> bool {
-    let elements = || (0..graph.vertex_count()).map(|vertex| &**graph.label(vertex));
+    let elements = || graph.labels().map(|label| &**label);
     let common = elements().filter(|symbol| ELEMENTS.contains(symbol));
     !graph.is_directed()
         && graph.edges().all(|edge| bond(&edge.label).is_some())

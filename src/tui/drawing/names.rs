@@ -1,43 +1,53 @@
 //! The names that vertices have in a drawing, and the complete text that goes beside it.
 
+use std::slice;
+
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use unicode_width::UnicodeWidthStr;
 
 use super::visible;
 use crate::grammar::Nonterminal;
-use crate::graphs::{
-    Cut, Edge, Graph, GraphBody, GraphGrammar, Label, arrow, labelled, vertex_name,
-};
+use crate::graphs::{Cut, Graph, GraphBody, GraphGrammar, Label, Notation, keyword, vertex_name};
 
-/// The names of a graph's vertices.
+/// The names of a graph's vertices: its own, unless it has none or a port's number takes one.
 pub(super) fn graph_names(graph: &Graph, ports: &[usize]) -> Vec<String> {
-    let vertices = (0..graph.vertex_count()).map(|vertex| graph.label(vertex).clone());
-    let labels = vertices.chain(graph.edges().map(|edge| edge.label));
-    names(graph.vertex_count(), ports, labels)
+    let own = (graph.names()).map(|names| with_ports(names.map(String::from), ports));
+    own.filter(|own| own.iter().all_unique())
+        .unwrap_or_else(|| {
+            let labels = graph.labels().cloned();
+            let labels = labels.chain(graph.edges().map(|edge| edge.label));
+            lettered(graph.vertex_count(), ports, labels)
+        })
 }
 
 /// The names of the vertices of a rule's right side.
 pub(super) fn body_names(body: &GraphBody) -> Vec<String> {
     let edges = body.edges.iter().map(|edge| &edge.label);
     let labels = body.labels.iter().chain(edges).cloned();
-    names(body.vertex_count(), &(0..body.rank).collect_vec(), labels)
+    lettered(body.vertex_count(), &(0..body.rank).collect_vec(), labels)
 }
 
 /// Ports are 1, 2, …, and the other vertices, in order, are a, b, … No name is also a label; and
 /// beside labels from the start of the alphabet, the names are p, q, …
-fn names(count: usize, ports: &[usize], labels: impl Iterator<Item = Label>) -> Vec<String> {
+fn lettered(count: usize, ports: &[usize], labels: impl Iterator<Item = Label>) -> Vec<String> {
     const BEFORE_P: usize = 15;
     let labels: FxHashSet<Label> = labels.collect();
     let is_free = |name: &String| !labels.contains(name.as_str());
     let clashes = !(0..BEFORE_P).all(|early| is_free(&vertex_name(early)));
     let first = if clashes { BEFORE_P } else { 0 };
-    let mut others = (first..).map(vertex_name).filter(is_free);
-    let name = |vertex| match ports.iter().position(|&port| port == vertex) {
-        Some(port) => Some((port + 1).to_string()),
-        None => others.next(),
-    };
-    (0..count).filter_map(name).collect()
+    let mut others = (first..).map(vertex_name).filter(is_free).peekable();
+    let names = (0..count).map(|vertex| others.next_if(|_| !ports.contains(&vertex)));
+    with_ports(names.map(Option::unwrap_or_default), ports)
+}
+
+/// The names, with its number for each port.
+fn with_ports(names: impl Iterator<Item = String>, ports: &[usize]) -> Vec<String> {
+    let mut names = names.collect_vec();
+    for (number, &port) in (1..).zip(ports) {
+        names[port] = format!("{number}");
+    }
+    names
 }
 
 /// A graph as lines of DOT, with the names that [`Figure::graph`](super::Figure::graph) draws.
@@ -46,6 +56,10 @@ pub fn graph_text(graph: &Graph, cut: Option<&Cut>, width: usize) -> Vec<String>
     let whole = Cut::default();
     let cut = cut.unwrap_or(&whole);
     let names = graph_names(graph, &cut.ports);
+    let notation = Notation {
+        directed: graph.is_directed(),
+        names: &names,
+    };
     // Whether the context, and whether the piece, has an edge at each vertex.
     let mut touched = vec![[false; 2]; names.len()];
     let mut edges = [Vec::new(), Vec::new()];
@@ -53,20 +67,18 @@ pub fn graph_text(graph: &Graph, cut: Option<&Cut>, width: usize) -> Vec<String>
         let side = usize::from(cut.edges.binary_search(&number).is_ok());
         touched[edge.from][side] = true;
         touched[edge.to][side] = true;
-        edges[side].push(edge_statement(&edge, &names, graph.is_directed()));
+        edges[side].push(notation.path(slice::from_ref(&edge)));
     }
     let mut sides = [Vec::new(), Vec::new()];
-    for (vertex, name) in names.iter().enumerate() {
-        let label = graph.label(vertex);
+    for (vertex, label) in graph.labels().enumerate() {
         if !label.is_empty() || touched[vertex] == [false; 2] {
             let in_piece = cut.isolated.contains(&vertex)
                 || touched[vertex] == [false, true] && !cut.ports.contains(&vertex);
-            sides[usize::from(in_piece)].push(statement(name.to_string(), label));
+            sides[usize::from(in_piece)].push(notation.vertex(vertex, label));
         }
     }
 
-    let keyword = if graph.is_directed() { "di" } else { "" };
-    let mut lines = vec![format!("{keyword}graph {{")];
+    let mut lines = vec![format!("{} {{", keyword(graph.is_directed()))];
     for (title, edges, vertices) in itertools::izip!(["context", "piece"], edges, sides) {
         if *cut != whole {
             lines.push(format!("  // {title}"));
@@ -84,28 +96,13 @@ pub(crate) fn rule_sides(
     head: Nonterminal,
     body: &GraphBody,
 ) -> [String; 2] {
-    let ports = (0..body.rank).collect_vec();
-    let names = body_names(body);
-    let call = |nonterminal, arguments: &[usize]| {
-        let name = visible(grammar.rules.name(nonterminal));
-        format!(
-            "{name}({})",
-            arguments.iter().map(|&v| &names[v]).join(", ")
-        )
-    };
-    let is_used = |vertex| {
-        (body.edges.iter()).any(|edge| edge.from == vertex || edge.to == vertex)
-            || (body.calls.iter()).any(|call| call.arguments.contains(&vertex))
-    };
-    let vertices = ((body.rank..).zip(&body.labels))
-        .filter(|&(vertex, label)| !label.is_empty() || !is_used(vertex))
-        .map(|(vertex, label)| statement(names[vertex].clone(), label));
-    let edges = (body.edges.iter()).map(|edge| edge_statement(edge, &names, grammar.directed));
-    let calls = (body.calls.iter()).map(|each| call(each.nonterminal, &each.arguments));
-    let statements = vertices.chain(edges).chain(calls).join("; ");
-    let head = call(head, &ports);
-    let body = format!("{{ {statements} }}").replace("{  }", "{ }");
-    [head.trim_end_matches("()").to_owned(), body]
+    let (directed, names, rules) = (grammar.directed, &body_names(body), &grammar.rules);
+    let notation = Notation { directed, names };
+    [
+        notation.head(rules.name(head), body.rank),
+        notation.body(body, rules),
+    ]
+    .map(|side| visible(&side).into_owned())
 }
 
 /// The same on one line.
@@ -113,18 +110,15 @@ pub fn rule_text(grammar: &GraphGrammar, head: Nonterminal, body: &GraphBody) ->
     rule_sides(grammar, head, body).join(" → ")
 }
 
-fn edge_statement(edge: &Edge, names: &[String], directed: bool) -> String {
-    let (from, to) = (&names[edge.from], &names[edge.to]);
-    statement(format!("{from} {} {to}", arrow(directed)), &edge.label)
-}
-
-fn statement(subject: String, label: &str) -> String {
-    visible(&labelled(subject, label)).into_owned()
+/// The rule as a Horn clause, with the same names.
+pub(crate) fn clause_text(grammar: &GraphGrammar, head: Nonterminal, body: &GraphBody) -> String {
+    let (directed, names) = (grammar.directed, &body_names(body));
+    visible(&Notation { directed, names }.clause(head, body, &grammar.rules)).into_owned()
 }
 
 fn fill(statements: Vec<String>, width: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
-    for statement in statements {
+    for statement in statements.iter().map(|statement| visible(statement)) {
         match lines.last_mut() {
             Some(line) if line.width() + 2 + statement.width() <= width => {
                 line.extend(["; ", &statement]);

@@ -25,17 +25,16 @@ impl Drawn for GraphGrammar {
         if panel.inner.is_empty() {
             return;
         }
-        let cut = Some(mark).filter(|cut| **cut != Cut::default());
-        let figure = || Figure::graph(sample, cut);
+        let figure = || Figure::graph(sample, Some(mark));
         let drawing = figures.drawing(
-            format!("{sample}{cut:?}"),
+            format!("{}{mark:?}", sample.named_text()),
             panel.inner.as_size(),
             angle.variant,
             figure,
         );
         if paint(panel, &drawing, angle) {
             let vertices = count(sample.vertex_count(), "vertex");
-            let legend = if cut.is_some() && panel.inner.width >= 56 {
+            let legend = if *mark != Cut::default() && panel.inner.width >= 56 {
                 "heavy: piece · "
             } else {
                 ""
@@ -87,11 +86,7 @@ impl Drawn for GraphGrammar {
     }
 
     fn spelled(sample: &Graph, mark: &Cut, width: usize) -> Vec<String> {
-        drawing::graph_text(
-            sample,
-            Some(mark).filter(|cut| **cut != Cut::default()),
-            width,
-        )
+        drawing::graph_text(sample, Some(mark), width)
     }
 
     fn rule_sides(&self, rule: Step) -> [String; 2] {
@@ -109,7 +104,7 @@ impl Drawn for GraphGrammar {
             drawing::rule_text(self, rule.head, body),
             count(body.edges.len(), "edge"),
             count(body.labels.len(), "new vertex"),
-            self.clause_text(rule.head, body)
+            drawing::clause_text(self, rule.head, body)
         )
     }
 }

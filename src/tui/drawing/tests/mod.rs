@@ -17,8 +17,10 @@ use reading::{Reading, Seen};
 
 const PANE: Size = Size::new(50, 11);
 
+/// The graph without the names that the text gives its vertices.
 fn graph(text: &str) -> Graph {
-    parse_graph("test", text, false).unwrap()
+    let named = parse_graph("test", text, false).unwrap();
+    Graph::of(named.is_directed(), named.labels().cloned(), named.edges())
 }
 
 #[track_caller]
@@ -158,6 +160,38 @@ fn a_ladder_is_a_ladder_with_its_piece_heavy() {
         graph_text(&ladder, Some(&cut), 18).join("\n"),
         "graph {\n  // context\n  a -- b; 1 -- 2\n  a -- 1; b -- 2\n  \
          // piece\n  c -- d; 1 -- c\n  2 -- d\n}"
+    );
+}
+
+#[test]
+fn vertices_keep_their_own_names_unless_a_port_takes_one() {
+    let cut = Cut {
+        edges: vec![1],
+        ports: vec![1],
+        isolated: Vec::new(),
+    };
+    for (names, cut, drawn) in [
+        (["x", "hub", "1"], None, "[x]─────[hub]─────[1]"),
+        (["x", "hub", "y"], Some(&cut), "[x]─────(1)━━━━━[y]"),
+        (["x", "hub", "1"], Some(&cut), "[a]─────(1)━━━━━[b]"),
+    ] {
+        let path = graph("0 -- 1 -- 2").with_names(&names);
+        assert_looks_like(&Figure::graph(&path, cut).draw(PANE, 0), drawn);
+    }
+}
+
+#[test]
+fn a_rule_and_its_clause_name_each_vertex_alike() {
+    let text = "S -> { P(a, b) }  P(a, b) -> { a -- m; P(m, b) }";
+    let grammar = crate::formats::graph_grammar::read("test", text).unwrap();
+    let (head, body) = grammar.rules.iter().last().unwrap();
+    assert_eq!(
+        rule_text(&grammar, head, body),
+        "P(1, 2) → { 1 -- a; P(a, 2) }"
+    );
+    assert_eq!(
+        clause_text(&grammar, head, body),
+        "P(⟨1, 2⟩ { 1 -- a; x1(a, 2) }) ← P(x1)"
     );
 }
 

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::app::{App, Inbox, Screen};
+use super::app::{App, Screen};
 use super::explorer::Explorer;
+use super::inbox::Inbox;
 use super::lesson::Lesson;
 use super::start::Start;
 use super::terminal::Guard;

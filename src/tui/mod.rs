@@ -7,6 +7,7 @@ pub mod drawing;
 mod explorer;
 mod figures;
 mod help;
+mod inbox;
 mod launch;
 mod lesson;
 mod open;

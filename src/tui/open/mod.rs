@@ -1,5 +1,6 @@
 //! Opening a file: every guess about it is shown, and can be changed, before learning starts.
 
+mod draw;
 mod finder;
 mod preview;
 
@@ -8,18 +9,15 @@ use std::time::Instant;
 
 use crossterm::event::KeyCode;
 use ratatui::buffer::Buffer;
-use ratatui::layout::Constraint::{Fill, Length};
-use ratatui::layout::{Layout, Rect};
+use ratatui::layout::Rect;
 
 use super::action::Action;
 use super::app::{Input, Next, PROGRESS_TICK, Screen};
-use super::figures::{Drawn, Figures};
+use super::figures::Figures;
 use super::task::Task;
-
-use super::widgets::{Choice, Choices, Chrome, Cursor, Panel, progress_text};
-use super::{Shared, options, theme};
+use super::widgets::{Choice, Choices, Cursor};
+use super::{Shared, options};
 use crate::formats::samples::{ReadOptions, SampleFormat, Samples};
-use crate::graphs::GraphGrammar;
 use crate::learn::Settings;
 use crate::model::wording::count;
 use crate::session::AnySession;
@@ -30,10 +28,14 @@ const FORMAT: &str = "Format";
 const COLUMN: &str = "Column";
 const HEADER: &str = "Header";
 
+// The panes, in the order of the Tab key.
+const FINDER: usize = 0;
+const GUESSES: usize = 1;
+const PREVIEW: usize = 2;
+
 pub struct Open {
     shared: Shared,
     finder: Finder,
-    /// Finding, then changing the guesses, then reading the preview.
     focus: usize,
     areas: [Rect; 3],
     reading: ReadOptions,
@@ -55,7 +57,7 @@ impl Open {
     pub fn new(shared: Shared) -> Self {
         let mut open = Self {
             finder: Finder::default(),
-            focus: 0,
+            focus: FINDER,
             areas: [Rect::ZERO; 3],
             reading: shared.reading.clone(),
             settings: Settings::default(),
@@ -182,80 +184,20 @@ impl Open {
 
     fn cursor(&mut self, pane: usize) -> &mut Cursor {
         match pane {
-            0 => &mut self.finder.cursor,
-            1 => &mut self.choices.cursor,
+            FINDER => &mut self.finder.cursor,
+            GUESSES => &mut self.choices.cursor,
             _ => &mut self.scroll,
-        }
-    }
-
-    fn draw_preview(&mut self, buffer: &mut Buffer, [choices, preview]: [Rect; 2]) {
-        let mut panel = Panel::new(buffer, choices, self.focus == 1);
-        panel.title("Read as");
-        panel.pointer = panel.focused;
-        self.choices.draw(&mut panel);
-        if let Some(Ok(preview)) = &self.preview {
-            panel.footer(&preview.counts);
-        }
-        let mut panel = Panel::new(buffer, preview, self.focus == 2);
-        panel.title("As the learner will see it");
-        match &self.preview {
-            Some(Ok(preview)) if preview.graphs.is_empty() => {
-                panel.scroll(&mut self.scroll, &preview.rows)
-            }
-            Some(Ok(preview)) => {
-                let remarks = preview.rows.len().min(usize::from(panel.inner.height) / 2);
-                panel.begin_with(&preview.rows[..remarks]);
-                GraphGrammar::gallery(
-                    &mut panel,
-                    &mut self.figures,
-                    &preview.graphs,
-                    &mut self.scroll,
-                );
-            }
-            Some(Err(error)) => panel.prose(error, theme::BAD),
-            None => {}
         }
     }
 }
 
 impl Screen for Open {
     fn draw(&mut self, buffer: &mut Buffer) {
-        let chrome = Chrome::new(buffer.area);
-        chrome.title(buffer, "open a file");
-        let [find, rest] = Layout::vertical([Length(3), Fill(1)]).areas(chrome.body);
-        let [files, right] = Layout::horizontal([Fill(2), Fill(3)]).areas(rest);
-        let [choices, preview] =
-            Layout::vertical([Length(2 + self.choices.rows.len().max(3) as u16), Fill(1)])
-                .areas(right);
-        self.areas = [files, choices, preview];
-        let mut panel = Panel::new(buffer, find, self.focus == 0);
-        panel.title("Find");
-        self.finder
-            .field
-            .draw(panel.buffer, panel.padded(), self.focus == 0);
-        self.finder
-            .draw_matches(&mut Panel::new(buffer, files, false));
-        self.draw_preview(buffer, [choices, preview]);
-        let sentence = match (&self.loading, &self.preview) {
-            (Some(task), _) => progress_text(task.control.progress()),
-            (_, Some(Ok(preview))) => preview.guess.clone(),
-            _ if self.opening.is_some() => "Opening…".into(),
-            _ if self.finder.is_empty() => "No file matches.".into(),
-            _ => "Type a name or a path. Enter goes into a folder.".into(),
-        };
-        chrome.sentence(buffer, &sentence, theme::PLAIN);
-        let mut keys = vec![
-            ("↑↓", "choose"),
-            ("Tab", "next pane"),
-            ("Enter", "open"),
-            ("Esc", "back"),
-        ];
-        keys.splice(1..1, (self.focus == 1).then_some(("←→", "change")));
-        chrome.keys(buffer, &keys, self.focus != 0);
+        self.draw_screen(buffer);
     }
 
     fn input(&mut self, input: Input) -> Next {
-        let typed = self.focus == 0
+        let typed = self.focus == FINDER
             && match &input {
                 Input::Key(key, _) => self.finder.field.key(*key),
                 Input::Paste(text) => {
@@ -266,8 +208,8 @@ impl Screen for Open {
             };
         match (&input, input.action()) {
             _ if typed => self.finder.search(),
-            (Input::Key(key, _), _) if key.code == KeyCode::Esc && self.focus != 0 => {
-                self.focus = 0
+            (Input::Key(key, _), _) if key.code == KeyCode::Esc && self.focus != FINDER => {
+                self.focus = FINDER
             }
             (_, Some(Action::Back)) => return Next::Back,
             (_, Some(Action::Quit)) => return Next::Quit,
@@ -277,13 +219,15 @@ impl Screen for Open {
             (_, Some(Action::Enter)) => self.confirmed = !self.finder.descend(),
             (_, Some(Action::NextPane)) => self.focus = (self.focus + 1) % 3,
             (_, Some(Action::PreviousPane)) => self.focus = (self.focus + 2) % 3,
-            (_, Some(action)) if self.focus == 1 => self.change_choice(action),
+            (_, Some(action)) if self.focus == GUESSES => self.change_choice(action),
             (_, Some(action)) => _ = self.cursor(self.focus).act(action),
-            (Input::Scroll(at, rows), _) if self.areas[2].contains(*at) => self.scroll.shift(*rows),
+            (Input::Scroll(at, rows), _) if self.areas[PREVIEW].contains(*at) => {
+                self.scroll.shift(*rows)
+            }
             (Input::Scroll(_, rows), _) => self.finder.cursor.shift(*rows),
             (Input::Click(at), _) => {
                 let under = self.areas.iter().position(|area| area.contains(*at));
-                self.focus = under.unwrap_or(0);
+                self.focus = under.unwrap_or(FINDER);
                 let row = usize::from(at.y).wrapping_sub(usize::from(self.areas[self.focus].y) + 1);
                 self.cursor(self.focus).click(row);
             }

@@ -4,7 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::{Layout, Rect};
 
-use super::{Entry, Start};
+use super::{Entry, OWN_DATA, Start};
 use crate::formats::samples::Samples;
 use crate::graphs::GraphGrammar;
 use crate::model::wording::count;
@@ -44,10 +44,10 @@ impl Start {
     }
 
     fn draw_lists(&mut self, buffer: &mut Buffer, area: Rect) {
-        let own = (self.lists[1].0.len() as u16 + 2).min(7.max(area.height / 3));
+        let own = (self.lists[OWN_DATA].entries.len() as u16 + 2).min(7.max(area.height / 3));
         let areas: [Rect; 2] = Layout::vertical([Fill(1), Length(own)]).areas(area);
         for (list, title) in ["Lessons", "Your own data"].into_iter().enumerate() {
-            let (entries, mut cursor) = (&self.lists[list].0, self.lists[list].1);
+            let (entries, mut cursor) = (&self.lists[list].entries, self.lists[list].cursor);
             let mut panel = Panel::new(buffer, areas[list], self.focus == list);
             panel.title(title);
             panel.pointer = self.focus == list;
@@ -55,7 +55,7 @@ impl Start {
             panel.list(&mut cursor, entries.len(), |row| {
                 self.row(entries[row], width)
             });
-            (self.lists[list].1, self.lists[list].2) = (cursor, areas[list]);
+            (self.lists[list].cursor, self.lists[list].area) = (cursor, areas[list]);
         }
     }
 

@@ -34,12 +34,26 @@ enum Entry {
 
 type Saved = (PathBuf, Result<Summary, String>);
 
+#[derive(Default)]
+struct List {
+    entries: Vec<Entry>,
+    cursor: Cursor,
+    area: Rect,
+}
+
+// The two lists.
+const LESSONS: usize = 0;
+const OWN_DATA: usize = 1;
+
+/// The user's own data begins with these, and the saved sessions follow.
+const BEGINNINGS: [Entry; 3] = [Entry::Open, Entry::TypeStrings, Entry::TypeGraphs];
+
 pub struct Start {
     shared: Shared,
     lessons: Vec<Lesson>,
     saved: Vec<Saved>,
-    /// The lessons, then the user's own data: each list with its cursor and its place.
-    lists: [(Vec<Entry>, Cursor, Rect); 2],
+    lists: [List; 2],
+    /// The index of the list that has the focus.
     focus: usize,
     listing: Option<Task<Vec<Saved>>>,
     listed: bool,
@@ -68,15 +82,17 @@ impl Start {
             entries.extend((!entries.contains(&heading)).then_some(heading));
             entries.push(Entry::Lesson(at));
         }
-        let own = vec![Entry::Open, Entry::TypeStrings, Entry::TypeGraphs];
-        let mut lists = [entries, own].map(|entries| (entries, Cursor::default(), Rect::ZERO));
-        lists[0].1.selected = 1;
+        let mut lists = [entries, BEGINNINGS.into()].map(|entries| List {
+            entries,
+            ..List::default()
+        });
+        lists[LESSONS].cursor.selected = 1;
         Ok(Self {
             shared,
             lessons,
             saved: Vec::new(),
             lists,
-            focus: 0,
+            focus: LESSONS,
             listing: None,
             listed: false,
             opening: None,
@@ -89,7 +105,9 @@ impl Start {
     }
 
     fn entry(&self) -> Entry {
-        let (entries, cursor, _) = &self.lists[self.focus];
+        let List {
+            entries, cursor, ..
+        } = &self.lists[self.focus];
         entries[cursor.selected.min(entries.len() - 1)]
     }
 
@@ -108,14 +126,16 @@ impl Start {
 
     /// Arrows run on from one list into the other, and pass over headings.
     fn move_cursor(&mut self, action: Action) {
-        let (entries, cursor, _) = &mut self.lists[self.focus];
+        let List {
+            entries, cursor, ..
+        } = &mut self.lists[self.focus];
         match (action, self.focus, cursor.selected) {
-            (Action::Down, 0, last) if last + 1 == entries.len() => self.focus = 1,
-            (Action::Up, 1, 0) => self.focus = 0,
+            (Action::Down, LESSONS, last) if last + 1 == entries.len() => self.focus = OWN_DATA,
+            (Action::Up, OWN_DATA, 0) => self.focus = LESSONS,
             _ => _ = cursor.act(action),
         }
         if matches!(self.entry(), Entry::Heading(_)) {
-            let cursor = &mut self.lists[self.focus].1;
+            let cursor = &mut self.lists[self.focus].cursor;
             cursor.shift(if action == Action::Up && cursor.selected > 0 {
                 -1
             } else {
@@ -187,8 +207,8 @@ impl Start {
                 self.move_cursor(if *rows < 0 { Action::Up } else { Action::Down })
             }
             (Input::Click(at), ..) => {
-                if let Some(list) = self.lists.iter().position(|(.., area)| area.contains(*at)) {
-                    let (_, cursor, area) = &mut self.lists[list];
+                if let Some(list) = self.lists.iter().position(|list| list.area.contains(*at)) {
+                    let List { cursor, area, .. } = &mut self.lists[list];
                     cursor.click(usize::from(at.y - area.y).wrapping_sub(1));
                     self.focus = list;
                     self.move_cursor(Action::Enter);
@@ -216,8 +236,8 @@ impl Screen for Start {
 
     fn poll(&mut self, deadline: Instant) -> bool {
         if let Some(Ok(saved)) = Task::take(&mut self.listing, deadline) {
-            self.lists[1].0.truncate(3);
-            self.lists[1].0.extend((0..saved.len()).map(Entry::Saved));
+            let resumable = (0..saved.len()).map(Entry::Saved);
+            self.lists[OWN_DATA].entries = BEGINNINGS.into_iter().chain(resumable).collect();
             self.saved = saved;
             return true;
         }

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::{Lens, Query, Shown, Source};
@@ -214,6 +215,49 @@ impl<L: Shown> Query<L> for Sentences<L> {
             (sample, is_new)
         });
         Ok(marked.collect())
+    }
+}
+
+/// Some of what one nonterminal derives, the shortest first. It must have no ports.
+#[derive(Clone)]
+pub struct Phrases<L> {
+    /// The grammar.
+    pub grammar: Arc<L>,
+    /// The nonterminal.
+    pub head: Nonterminal,
+}
+
+impl<L> PartialEq for Phrases<L> {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.grammar, &other.grammar) && self.head == other.head
+    }
+}
+
+impl<L: Shown> Query<L> for Phrases<L> {
+    type View = Vec<L::Sample>;
+    const COSTLY: bool = true;
+
+    fn answer(&self, _: &mut Lens<L>, control: &Control) -> Result<Self::View> {
+        const EACH: usize = 6;
+        let (mut grammar, start) = (L::clone(&self.grammar), Nonterminal::START);
+        let rules = grammar.rules_mut();
+        // The start and the nonterminal change places.
+        let own = rules.bodies(self.head).to_vec();
+        *rules.bodies_mut(self.head) = std::mem::replace(rules.bodies_mut(start), own);
+        rules.redirect(|used| match used {
+            _ if used == start => self.head,
+            _ if used == self.head => start,
+            _ => used,
+        });
+        // The shortest alone are often all of one kind, such as single digits.
+        let shortest = grammar.generate(EACH, Sampling::Shortest, control)?;
+        let random = grammar.generate(4 * EACH, Sampling::Random(0), control)?;
+        let random = random.into_iter().sorted_by_key(|made| made.text().len());
+        Ok(shortest
+            .into_iter()
+            .chain(random)
+            .unique_by(Sample::key)
+            .collect())
     }
 }
 

@@ -26,7 +26,7 @@ pub use components::{
 };
 pub use export::{Export, ExportView};
 pub use grammar::{
-    Edit, GrammarListing, Listing, RuleChanges, RuleChangesView, RuleGroup, Sentences,
+    Edit, GrammarListing, Listing, Phrases, RuleChanges, RuleChangesView, RuleGroup, Sentences,
 };
 pub use growth::{Growth, GrowthView, Joins, LargestWithout};
 pub use judgement::{Behind, Scored, Snapshot, Suspects};

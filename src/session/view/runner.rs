@@ -39,12 +39,17 @@ pub(super) enum Order {
     Stop,
 }
 
+/// The learner's ends of the channels to its timeline.
+pub(super) struct Wires<L: Shown> {
+    pub notices: Sender<Notice<L>>,
+    pub orders: Receiver<Order>,
+    pub answers: Sender<Answer<L::Sample>>,
+    pub wake: Wake,
+}
+
 pub(super) struct Runner<L: Shown> {
     run: Run<L>,
-    notices: Sender<Notice<L>>,
-    orders: Receiver<Order>,
-    answers: Sender<Answer<L::Sample>>,
-    wake: Wake,
+    wires: Wires<L>,
     control: Control,
     allowed: Cell<usize>,
     pace: Cell<Duration>,
@@ -52,20 +57,10 @@ pub(super) struct Runner<L: Shown> {
 }
 
 impl<L: Shown> Runner<L> {
-    pub fn new(
-        run: Run<L>,
-        notices: Sender<Notice<L>>,
-        orders: Receiver<Order>,
-        answers: Sender<Answer<L::Sample>>,
-        wake: Wake,
-        control: Control,
-    ) -> Self {
+    pub fn new(run: Run<L>, wires: Wires<L>, control: Control) -> Self {
         Self {
             run,
-            notices,
-            orders,
-            answers,
-            wake,
+            wires,
             control,
             allowed: Cell::default(),
             pace: Cell::default(),
@@ -125,8 +120,8 @@ impl<L: Shown> Runner<L> {
     }
 
     fn notify(&self, notice: Notice<L>) {
-        if self.notices.send(notice).is_ok() {
-            (self.wake)();
+        if self.wires.notices.send(notice).is_ok() {
+            (self.wires.wake)();
         }
     }
 
@@ -138,7 +133,7 @@ impl<L: Shown> Runner<L> {
                 Some(deadline) => deadline.saturating_duration_since(Instant::now()),
                 None => Duration::MAX,
             };
-            match self.orders.recv_timeout(patience) {
+            match self.wires.orders.recv_timeout(patience) {
                 Ok(Order::Allow(samples)) => self.allowed.set(samples),
                 Ok(Order::Reply(member)) => self.reply.set(Some(member)),
                 Ok(Order::Pace(pause)) => self.pace.set(pause),
@@ -174,8 +169,8 @@ impl<L: Shown> Observer<L> for &Runner<L> {
 
     fn answer(&mut self, answer: &Answer<L::Sample>) -> Result<()> {
         // The person's answers are on disk before they get here.
-        if answer.by != Source::Person && self.answers.send(answer.clone()).is_ok() {
-            (self.wake)();
+        if answer.by != Source::Person && self.wires.answers.send(answer.clone()).is_ok() {
+            (self.wires.wake)();
         }
         Ok(())
     }
@@ -205,6 +200,10 @@ impl<L: Shown> Oracle<L::Sample> for Desk<'_, L> {
             runner.wait_until(None, || runner.reply.get().is_some())?;
             return Ok(runner.reply.take().flatten());
         };
+        // The check of the first sample comes before any step, where the screen has nothing to show.
+        if question.reason.is_empty() {
+            return helper.ask(question, control);
+        }
         let pace = runner.pace.get();
         runner.notify(Notice::Status(Status::Watching(question.clone())));
         runner.wait_until(Some(Instant::now() + pace), || runner.pace.get() < pace)?;

@@ -81,7 +81,7 @@ impl Shown for StringGrammar {
     const IS_TEXT: bool = true;
 
     fn label(sample: &String) -> String {
-        sample.clone()
+        if sample.is_empty() { "(empty)" } else { sample }.into()
     }
 
     fn context(sample: &String, mark: &std::ops::Range<usize>) -> [String; 2] {

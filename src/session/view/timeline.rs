@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use super::runner::{Answerer, Notice, Order, Runner};
+use super::runner::{Answerer, Notice, Order, Runner, Wires};
 use super::{Hypothesis, Shown, Source, Wake};
 use crate::learn::exhaustive::Table;
 use crate::learn::{Question, Verdict};
@@ -71,7 +71,13 @@ impl<L: Shown> Timeline<L> {
         let ((notify, notices), (orders, obey)) = (mpsc::channel(), mpsc::channel());
         let control = Control::default();
         let (samples, asks) = (run.order().len(), run.algorithm().asks());
-        let runner = Runner::new(run, notify, obey, answers, wake, control.clone());
+        let wires = Wires {
+            notices: notify,
+            orders: obey,
+            answers,
+            wake,
+        };
+        let runner = Runner::new(run, wires, control.clone());
         Self {
             status: Status::Learning,
             table: None,

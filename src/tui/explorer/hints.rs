@@ -3,7 +3,7 @@
 use super::Explorer;
 use super::layout::{Pane, Tab};
 use super::tabs::Why;
-use crate::session::view::Answerer;
+use crate::session::view::{Answerer, Status};
 use crate::tui::figures::Drawn;
 use crate::tui::widgets::Keys;
 
@@ -37,15 +37,7 @@ impl<L: Drawn> Explorer<L> {
                 ("←→", "sample"), ("Enter", "go to it"), ("x", "leave out"), ("a", "add"),
                 ("/", "find"), ("u", "undo"), ("Space", "play"),
             ],
-            (Tab::Learn, ..) if self.timeline.asks() => vec![
-                ("←→", "sample"), ("End", "learn all"), ("h", "hand over"), ("a", "add"),
-                ("l", "learner"), ("e", "export"), ("d", "doubt"), ("t", "score"), ("q", "quit"),
-            ],
-            (Tab::Learn, ..) => vec![
-                ("←→", "sample"), (", .", "line"), ("Space", "play"), ("w", "why"), ("a", "add"),
-                ("z", "zoom"), ("e", "export"), ("< >", "rebuild"), ("l", "learner"),
-                ("r", "rename"), ("t", "score"), ("Tab", "next pane"), ("q", "quit"),
-            ],
+            (Tab::Learn, ..) => self.stepping_keys(),
             (Tab::Grammar, Pane::Sentences, _) => vec![
                 ("↑↓", "choose"), ("g", "random ones"), ("v", "shortest"), ("!", "wrong"),
                 ("Enter", "try it"), ("w", "why"),
@@ -80,11 +72,36 @@ impl<L: Drawn> Explorer<L> {
         }
     }
 
+    #[rustfmt::skip]
+    fn stepping_keys(&self) -> Keys {
+        let is_done = self.clock.step == self.total() && matches!(self.timeline.status, Status::Done);
+        let mut keys = match self.timeline.asks() {
+            true if is_done => vec![
+                ("←→", "sample"), ("4", "try it"), ("a", "add"), ("e", "export"), ("d", "doubt"),
+                ("l", "learner"), ("t", "score"), ("q", "quit"),
+            ],
+            true => vec![
+                ("←→", "sample"), ("End", "learn all"), ("h", "hand over"), ("a", "add"),
+                ("l", "learner"), ("e", "export"), ("d", "doubt"), ("t", "score"), ("q", "quit"),
+            ],
+            false => vec![
+                ("←→", "sample"), (", .", "line"), ("Space", "play"), ("w", "why"), ("a", "add"),
+                ("z", "zoom"), ("e", "export"), ("< >", "rebuild"), ("l", "learner"),
+                ("r", "rename"), ("t", "score"), ("Tab", "next pane"), ("q", "quit"),
+            ],
+        };
+        if is_done && self.lesson.is_some() {
+            keys.insert(1, ("Esc", "more lessons"));
+        }
+        keys
+    }
+
     pub(super) fn help(&self) -> &'static str {
         match self.tab {
             Tab::Learn if self.question().is_some() => {
                 include_str!("../../../assets/help/question.txt")
             }
+            Tab::Learn if self.timeline.asks() => include_str!("../../../assets/help/guided.txt"),
             Tab::Learn => include_str!("../../../assets/help/learn.txt"),
             Tab::Grammar => include_str!("../../../assets/help/grammar.txt"),
             Tab::Why => include_str!("../../../assets/help/why.txt"),

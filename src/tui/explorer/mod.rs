@@ -248,7 +248,8 @@ impl<L: Drawn> Screen for Explorer<L> {
         let told = self.timeline.poll();
         self.clock
             .advance(&mut self.timeline, self.run.order().len(), now);
-        self.viewer.collect(if told { now } else { deadline }) || told
+        let viewed = self.viewer.collect(if told { now } else { deadline });
+        self.finish_export() || viewed || told
     }
 
     fn next_tick(&self) -> Option<Instant> {

@@ -147,19 +147,19 @@ impl<L: Drawn> Explorer<L> {
                 count(change.merges, "merge"),
                 count(change.components, "component")
             ),
-            (Line::Grammar, _, Some(change)) => what_merged(change, L::PIECE, width),
+            (Line::Grammar, _, Some(change)) => what_merged::<L>(change, width),
             _ => "G is the learner's guess until a sample comes that it does not derive.".into(),
         }
     }
 }
 
 /// The longest wording that fits.
-fn what_merged(change: &ChangeView, piece: &str, width: usize) -> String {
+fn what_merged<L: Drawn>(change: &ChangeView, width: usize) -> String {
     let sentences = change
         .sentences
         .map(|[before, after]| format!(" {before} → {}.", count(after, "sentence")));
     let Some(join) = &change.join else {
-        let new = count(change.new_pieces, &format!("new {piece}"));
+        let new = count(change.new_pieces, &format!("new {}", L::PIECE));
         let each = if change.new_pieces == 1 { "" } else { "each " };
         return format!(
             "{new}, {each}a nonterminal of its own.{}",
@@ -174,7 +174,7 @@ fn what_merged(change: &ChangeView, piece: &str, width: usize) -> String {
         let all = if fillers.len() > 2 { "all" } else { "both" };
         let fit = match context {
             Some("_") => format!("are {all} samples"),
-            Some(context) if piece == "substring" => format!("{all} fit \"{context}\""),
+            Some(context) if L::IS_TEXT => format!("{all} fit \"{context}\""),
             _ => "share a context".into(),
         };
         let quoted = fillers.iter().map(|piece| text::quote(piece, cells));

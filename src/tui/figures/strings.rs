@@ -7,6 +7,7 @@ use ratatui::style::Modifier;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::{Angle, Drawn, Figures, OUT_OF_VIEW};
+use crate::session::view::Shown;
 use crate::strings::StringGrammar;
 use crate::tui::theme;
 use crate::tui::widgets::text::{self, Row, span};
@@ -50,11 +51,12 @@ impl Drawn for StringGrammar {
     ) {
         panel.list(cursor, samples.len(), |row| {
             let (sample, is_new) = &samples[row];
-            let text = if sample.is_empty() {
-                span("(empty)", theme::MUTED)
+            let style = if sample.is_empty() {
+                theme::MUTED
             } else {
-                span(sample, theme::PLAIN)
+                theme::PLAIN
             };
+            let text = span(Self::label(sample), style);
             Row::from(vec![
                 span(if *is_new { "+ " } else { "  " }, theme::GOOD),
                 text,

@@ -100,6 +100,27 @@ fn the_grounds_of_a_rule_outlast_a_change_of_the_grammar() {
         .shows("Behind the rule");
 }
 
+#[test]
+fn the_export_dialog_is_gone_in_the_frame_that_says_saved() {
+    let mut driver = Driver::lesson("pets");
+    let path = driver.folder.path().join("pets.cfg");
+    driver.press("End e Ctrl-u");
+    driver.type_text(path.to_str().unwrap());
+    driver.event(Event::Key(key("Enter")));
+    driver.glance();
+    driver.shows("Saved ").hides("Save as");
+}
+
+#[test]
+fn the_bars_of_one_nonterminal_stand_in_one_column() {
+    let mut driver = Driver::lesson("brackets");
+    let screen = driver.press("Right").screen();
+    let panes = screen.lines().filter_map(|row| row.rsplit('│').nth(1));
+    let below = panes.skip_while(|row| row.trim() != "Unlearned").skip(1);
+    let columns: Vec<_> = below.filter_map(|row| row.find(['→', '|'])).collect();
+    assert_eq!(columns, [3, 3, 3], "{screen}");
+}
+
 /// A worker's panic ends the real program, but a test would not notice it. Workers have no names.
 fn watch_workers() -> &'static AtomicBool {
     static PANICKED: AtomicBool = AtomicBool::new(false);

@@ -209,3 +209,19 @@ fn an_oracle_that_rejects_the_first_sample_is_quoted() {
     driver.press("End").shows("\"oops\"");
     driver.press("2").shows("Press 1 to see why");
 }
+
+#[test]
+fn samples_still_to_come_stand_apart_in_the_grammar() {
+    let mut driver = Driver::lesson("brackets");
+    driver.press("Right").shows("S → Phrase | Unlearned");
+    driver.press("h End").hides("Unlearned").shows("(empty)");
+}
+
+#[test]
+fn a_learned_nonterminal_is_shown_by_examples() {
+    let mut driver = Driver::lesson("brackets");
+    driver.press("h End 2").shows("│  ()()  ");
+    // Only a whole sentence may be two phrases in a row.
+    driver.press("Down Down").shows("╭─ Phrase ─");
+    driver.shows("│  (())  ").hides("│  ()()  ");
+}

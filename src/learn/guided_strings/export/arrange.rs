@@ -4,12 +4,13 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::names::{UNLEARNED, is_lexical};
 use crate::grammar::{Body, Nonterminal, Rules};
 use crate::strings::{StringGrammar, Symbol, Tokens};
 
 type Symbols = Vec<Symbol>;
 
-/// The same grammar from the start downwards, with the rules for tokens last.
+/// The same grammar from the start downwards, then the rules for tokens, then the unlearned samples.
 pub fn arrange(mut grammar: StringGrammar) -> StringGrammar {
     grammar.rules.join_twins();
     if grammar.rules.nonterminals().next().is_none() {
@@ -17,7 +18,7 @@ pub fn arrange(mut grammar: StringGrammar) -> StringGrammar {
     }
     let (rules, tokens) = (&grammar.rules, grammar.tokens);
     let mut order = reading_order(rules, tokens);
-    order[1..].sort_by_key(|&head| super::names::is_lexical(rules.name(head)));
+    order[1..].sort_by_key(|&head| (rules.name(head) == UNLEARNED, is_lexical(rules.name(head))));
     let mut arranged = Rules::default();
     let (mut numbers, mut counts) = (FxHashMap::default(), FxHashMap::<&str, usize>::default());
     for (at, &head) in order.iter().enumerate() {
@@ -48,7 +49,12 @@ fn reading_order(rules: &Rules<Symbols>, tokens: Tokens) -> Vec<Nonterminal> {
     };
     let start = match rules.bodies(Nonterminal::START) {
         [only] => match only[..] {
-            [Symbol::Nonterminal(inner)] if tokens != Tokens::Text || !is_used(inner) => inner,
+            [Symbol::Nonterminal(inner)]
+                if rules.name(inner) != UNLEARNED
+                    && (tokens != Tokens::Text || !is_used(inner)) =>
+            {
+                inner
+            }
             _ => Nonterminal::START,
         },
         _ => Nonterminal::START,

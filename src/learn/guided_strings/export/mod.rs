@@ -44,16 +44,8 @@ impl Sources<'_> {
             subtract(&mut grammar, &leaks, control)?;
             parser = grammar.prepare(control)?;
         }
-        for sample in select(&parser, &self.record.samples, false, control)? {
-            let terminals = match grammar.tokens {
-                Tokens::Text => vec![sample; usize::from(!sample.is_empty())],
-                tokens => tokens.split(sample).collect(),
-            };
-            let body = terminals
-                .into_iter()
-                .map(|text| Symbol::Terminal(text.into()));
-            grammar.rules.add(Nonterminal::START, body.collect());
-        }
+        let missed = select(&parser, &self.record.samples, false, control)?;
+        list_samples(&mut grammar, &missed);
         if form == Form::Readable {
             terminals::list_small_classes(&mut grammar.rules);
         }
@@ -71,6 +63,27 @@ impl Sources<'_> {
             leaks.retain(|leak| !samples.contains(&tokens.join(tokens.split(leak))));
         }
         Ok(leaks)
+    }
+}
+
+/// Adds samples word for word, apart from what has been learned.
+fn list_samples(grammar: &mut StringGrammar, samples: &[&str]) {
+    if samples.is_empty() {
+        return;
+    }
+    let listed = grammar.rules.declare(names::UNLEARNED);
+    grammar
+        .rules
+        .add(Nonterminal::START, vec![Symbol::Nonterminal(listed)]);
+    for &sample in samples {
+        let terminals = match grammar.tokens {
+            Tokens::Text => vec![sample; usize::from(!sample.is_empty())],
+            tokens => tokens.split(sample).collect(),
+        };
+        let body = terminals
+            .into_iter()
+            .map(|text| Symbol::Terminal(text.into()));
+        grammar.rules.add(listed, body.collect());
     }
 }
 

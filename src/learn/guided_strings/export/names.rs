@@ -10,6 +10,8 @@ use crate::strings::CharClass;
 
 /// Small letters, capitals and digits.
 pub const ALPHANUMERIC: [RangeInclusive<char>; 3] = ['a'..='z', 'A'..='Z', '0'..='9'];
+/// The nonterminal of the samples that the automaton does not accept.
+pub const UNLEARNED: &str = "Unlearned";
 /// How far into an expression a name looks.
 const DEEPEST: usize = 5;
 /// How the names of tokens and of their parts end.

@@ -11,7 +11,7 @@ use super::Dialog;
 use crate::formats::grammars::Format;
 use crate::model::Error;
 use crate::model::wording::count;
-use crate::session::view::{Export, Fetched};
+use crate::session::view::{Export, ExportView, Fetched};
 use crate::session::{Existing, save_file};
 use crate::tui::action::Action;
 use crate::tui::app::Input;
@@ -95,18 +95,17 @@ impl<L: Drawn> Explorer<L> {
         self.dialog = Some(Dialog::Export(dialog));
     }
 
-    /// Gives the dialog back unless the file has been written.
     pub(super) fn draw_export(
         &mut self,
-        mut dialog: ExportDialog,
+        dialog: &mut ExportDialog,
         buffer: &mut Buffer,
         body: Rect,
-    ) -> Option<ExportDialog> {
+    ) {
         let [top, field] = Layout::vertical([Fill(1), Length(3)]).areas(body);
         let [left, right] = Layout::horizontal([Length(17), Fill(1)]).areas(top);
         let mut panel = Panel::new(buffer, left, false);
         panel.title("Notation");
-        let mut exports = self.exports();
+        let exports = self.exports();
         panel.list(&mut dialog.notation, exports.len(), |row| {
             format!(" {}", exports[row].0).into()
         });
@@ -115,10 +114,7 @@ impl<L: Drawn> Explorer<L> {
         dialog.path.draw(panel.buffer, panel.padded(), true);
         let mut panel = Panel::new(buffer, right, false);
         panel.title("Preview");
-        let fetched = self
-            .viewer
-            .get(exports.swap_remove(dialog.notation.selected).1);
-        if let Some(view) = panel.explain(&fetched) {
+        if let Some(view) = panel.explain(&self.exported(dialog)) {
             panel.footer(&count(view.lines, "line"));
             panel.end_with(&itertools::join(view.caveats.iter().take(2), "\n"));
             let rows: Vec<Row> = view
@@ -129,30 +125,47 @@ impl<L: Drawn> Explorer<L> {
             panel.scroll(&mut dialog.preview, &rows);
         }
         self.caption = Some("All of these are of the step shown.".into());
-        let Some(existing) = dialog
+    }
+
+    fn exported(&mut self, dialog: &ExportDialog) -> Fetched<ExportView> {
+        let (_, export) = self.exports().swap_remove(dialog.notation.selected);
+        self.viewer.get(export)
+    }
+
+    /// Writes the file, if Enter was pressed and the text is ready. Says whether it tried.
+    pub(in crate::tui::explorer) fn finish_export(&mut self) -> bool {
+        let is_due = |dialog: &mut _| {
+            matches!(
+                dialog,
+                Dialog::Export(ExportDialog {
+                    saving: Some(_),
+                    ..
+                })
+            )
+        };
+        let Some(Dialog::Export(mut dialog)) = self.dialog.take_if(is_due) else {
+            return false;
+        };
+        let fetched = self.exported(&dialog);
+        let due = dialog
             .saving
-            .take_if(|_| !matches!(fetched, Fetched::Working(_)))
-        else {
-            return Some(dialog);
-        };
-        let Some(view) = fetched.ready() else {
-            return Some(dialog);
-        };
-        let path = expand(dialog.path.text().trim());
-        self.reply = Some(match save_file(&path, view.text.as_bytes(), existing) {
-            Ok(()) => {
-                self.say(format!("Saved {}.", path.display()));
-                return None;
-            }
-            Err(Error::Io { source, .. }) if source.kind() == ErrorKind::AlreadyExists => {
-                dialog.warned = true;
-                Err(format!(
-                    "{} exists. Enter again replaces it.",
-                    path.display()
-                ))
-            }
-            Err(error) => Err(error.to_string()),
-        });
-        Some(dialog)
+            .take_if(|_| !matches!(fetched, Fetched::Working(_)));
+        if let Some((existing, view)) = due.zip(fetched.ready()) {
+            let path = expand(dialog.path.text().trim());
+            let name = path.display();
+            self.reply = Some(match save_file(&path, view.text.as_bytes(), existing) {
+                Ok(()) => {
+                    self.say(format!("Saved {name}."));
+                    return true;
+                }
+                Err(Error::Io { source, .. }) if source.kind() == ErrorKind::AlreadyExists => {
+                    dialog.warned = true;
+                    Err(format!("{name} exists. Enter again replaces it."))
+                }
+                Err(error) => Err(error.to_string()),
+            });
+        }
+        self.dialog = Some(Dialog::Export(dialog));
+        due.is_some()
     }
 }

@@ -31,20 +31,14 @@ impl<L: Drawn> Explorer<L> {
     }
 
     pub(super) fn draw_dialog(&mut self, buffer: &mut Buffer, body: Rect) {
-        self.dialog = match self.dialog.take() {
-            Some(Dialog::Prompt(mut prompt)) => {
-                self.caption = self.draw_prompt(&mut prompt, buffer, body);
-                Some(Dialog::Prompt(prompt))
-            }
-            Some(Dialog::Export(export)) => {
-                self.draw_export(export, buffer, body).map(Dialog::Export)
-            }
-            Some(Dialog::Settings(mut choices)) => {
-                self.draw_settings(&mut choices, buffer, body);
-                Some(Dialog::Settings(choices))
-            }
-            None => None,
-        };
+        let mut dialog = self.dialog.take();
+        match &mut dialog {
+            Some(Dialog::Prompt(prompt)) => self.caption = self.draw_prompt(prompt, buffer, body),
+            Some(Dialog::Export(export)) => self.draw_export(export, buffer, body),
+            Some(Dialog::Settings(choices)) => self.draw_settings(choices, buffer, body),
+            None => {}
+        }
+        self.dialog = dialog;
     }
 
     pub(super) fn dialog_keys(&self) -> Option<Keys> {

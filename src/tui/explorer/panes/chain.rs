@@ -179,7 +179,12 @@ impl<L: Drawn> Explorer<L> {
 
     pub(super) fn draw_consequences(&mut self, panel: &mut Panel, state: &mut PaneState) {
         panel.title("So G also accepts");
-        let view = self.chain_view().filter(|_| !self.timeline.asks());
+        if self.timeline.asks() {
+            let note = "This learner merges only what your answers allow. For the grounds of its \
+                        rules, press 2, then w.";
+            return panel.prose(note, theme::MUTED);
+        }
+        let view = self.chain_view();
         let Some(ChainView::Together { consequences, .. }) = view.as_deref() else {
             return;
         };

@@ -9,6 +9,9 @@ use crate::tui::theme;
 use crate::tui::widgets::Panel;
 use crate::tui::widgets::text::{self, Row, span};
 
+/// A head of at most this many cells always shares its row.
+const SHORT_HEAD: usize = 3;
+
 impl<L: Drawn> Explorer<L> {
     pub(super) fn draw_changes(&mut self, panel: &mut Panel, state: &mut PaneState) {
         panel.title("Grammar");
@@ -89,27 +92,30 @@ fn label_with_counts(panel: &mut Panel, view: &RuleChangesView) {
     });
 }
 
-/// Alternatives share a row while they fit and the same thing happened to them.
+/// Alternatives share a row while they fit and the same thing happened to them. A long head gets a
+/// row of its own if that saves an alternative from being cut.
 fn group_rows(group: &RuleGroup, width: usize, most: usize, lit: bool) -> Vec<Row> {
     let head = text::width(&group.head);
+    let fits = |before: usize, body: &str| before + text::width(body) + 5 <= width;
+    let mut bodies = group.bodies.iter().take(most);
+    let hangs = head > SHORT_HEAD && !bodies.all(|(_, body)| fits(head, body));
+    let indent = if hangs { 1 } else { head + 1 };
     let mut lines: Vec<(Edit, String)> = Vec::new();
     for (edit, body) in &group.bodies {
-        let fits = |line: &str| text::width(line) + text::width(body) + 5 <= width;
-        let indent = if head + text::width(body) + 5 <= width {
-            head + 1
-        } else {
-            1
-        };
         match lines.last_mut() {
-            Some((same, line)) if same == edit && fits(line) => *line += &format!(" | {body}"),
+            Some((same, line)) if same == edit && fits(text::width(line), body) => {
+                *line += &format!(" | {body}")
+            }
             Some(_) => lines.push((*edit, format!("{:indent$}| {body}", ""))),
-            None if indent > 1 => lines.push((*edit, format!("{} → {body}", group.head))),
-            None => lines.extend([(*edit, group.head.clone()), (*edit, format!(" → {body}"))]),
+            None if hangs => {
+                lines.extend([(*edit, group.head.clone()), (*edit, format!(" → {body}"))])
+            }
+            None => lines.push((*edit, format!("{} → {body}", group.head))),
         }
     }
     if group.more || lines.len() > most {
         lines.truncate(most.saturating_sub(1));
-        lines.push((Edit::Kept, " | …".into()));
+        lines.push((Edit::Kept, format!("{:indent$}| …", "")));
     }
     let row = |(edit, line): (Edit, String)| {
         let (mark, style) = match edit {

@@ -31,7 +31,10 @@ impl<L: Drawn> Explorer<L> {
                 false => format!("{} → {}", grouped(before), grouped(after)),
             },
         );
-        panel.footer(&count(list.pieces, L::PIECE));
+        panel.footer(&match self.timeline.asks() {
+            true => "by samples alone".into(),
+            false => count(list.pieces, L::PIECE),
+        });
         // An earlier step's shorter list must not pull the selection back.
         let length = if fetched.ready().is_some() {
             after

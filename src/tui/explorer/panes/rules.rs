@@ -5,12 +5,15 @@ use std::sync::Arc;
 use super::PaneState;
 use crate::grammar::{Form, Step};
 use crate::model::wording::{count, grouped};
-use crate::session::view::{GrammarListing, Members};
+use crate::session::view::{GrammarListing, Members, Phrases};
 use crate::tui::explorer::{Explorer, Selected};
 use crate::tui::figures::{Drawn, paint};
 use crate::tui::theme;
 use crate::tui::widgets::Panel;
 use crate::tui::widgets::text::{self, Row, span};
+
+/// Lists of texts, each under a heading.
+type Lists = Vec<(&'static str, Vec<String>)>;
 
 impl<L: Drawn> Explorer<L> {
     pub(super) fn draw_rules(&mut self, panel: &mut Panel, state: &mut PaneState) {
@@ -91,45 +94,60 @@ impl<L: Drawn> Explorer<L> {
         };
         let name = grammar.rules().name(rule.head).to_owned();
         panel.title(&name);
-        let rule = grammar.spelled_rule(rule);
-        let mut rows = text::wrap(&rule, panel.padded().width, theme::PLAIN);
-        if self.timeline.asks() {
-            rows.push(Row::default());
-            rows.extend(text::wrap(
-                "w lists the samples and answers behind this rule.",
-                panel.padded().width,
-                theme::MUTED,
-            ));
-            return panel.scroll(&mut state.cursor, &rows);
-        }
+        let spelled = grammar.spelled_rule(rule);
+        let mut rows = text::wrap(&spelled, panel.padded().width, theme::PLAIN);
         // The rule is repeated only if the list had to cut it.
         if rows.len() == 1 {
             rows.clear();
         }
-        let read = self.timeline.graph(self.step_of(super::Line::Grammar));
-        if let Some(view) = self
-            .fetch(panel, Members { read, name })
-            .as_deref()
-            .and_then(Option::as_ref)
-        {
-            panel.note(&count(view.size, "member"));
-            // Out of focus, members and contexts share the room.
-            let share = if panel.focused {
-                usize::MAX
-            } else {
-                usize::from(panel.inner.height).saturating_sub(2 + rows.len()) / 2
-            };
-            for (heading, items) in [("Members", &view.members), ("Contexts", &view.contexts)] {
-                rows.push(span(heading, theme::STRONG).into());
-                rows.extend(
-                    items
-                        .iter()
-                        .take(share.max(1))
-                        .map(|item| format!(" {item}").into()),
-                );
-            }
+        let lists = match self.timeline.asks() {
+            true => self.phrases(panel, grammar, rule),
+            false => self.members(panel, name),
+        };
+        // Out of focus, the lists share the room.
+        let room = usize::from(panel.inner.height).saturating_sub(lists.len() + rows.len());
+        let share = if panel.focused {
+            usize::MAX
+        } else {
+            (room / lists.len().max(1)).max(1)
+        };
+        for (heading, items) in lists {
+            rows.push(span(heading, theme::STRONG).into());
+            rows.extend(
+                items
+                    .iter()
+                    .take(share)
+                    .map(|item| format!(" {item}").into()),
+            );
         }
         panel.scroll(&mut state.cursor, &rows);
+    }
+
+    /// The members and contexts of a component.
+    fn members(&mut self, panel: &mut Panel, name: String) -> Lists {
+        let read = self.timeline.graph(self.step_of(super::Line::Grammar));
+        let view = self.fetch(panel, Members { read, name });
+        let Some(Some(view)) = view.as_deref() else {
+            return Vec::new();
+        };
+        panel.note(&count(view.size, "member"));
+        vec![
+            ("Members", view.members.clone()),
+            ("Contexts", view.contexts.clone()),
+        ]
+    }
+
+    /// What the head of a rule derives, for a learner whose nonterminals are no components.
+    fn phrases(&mut self, panel: &mut Panel, grammar: Arc<L>, rule: Step) -> Lists {
+        panel.footer("w: the answers behind it");
+        let made = self.fetch(
+            panel,
+            Phrases {
+                grammar,
+                head: rule.head,
+            },
+        );
+        Vec::from_iter(made.map(|made| ("For example", made.iter().map(L::label).collect())))
     }
 
     pub(super) fn draw_rule_drawing(&mut self, panel: &mut Panel, state: &mut PaneState) {

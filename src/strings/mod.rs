@@ -1,5 +1,6 @@
 //! Strings: tokens, context-free grammars, and the index that learns them.
 
+mod cyk;
 mod flat;
 mod generate;
 mod grammar;

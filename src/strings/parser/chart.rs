@@ -10,6 +10,7 @@ use super::origins::{Origins, Rows, locate, positions};
 use super::sets::{Constituent, Entry, Sets, Unions};
 use super::tables::{END, START, Start, StateId, Tables};
 use crate::model::{Control, Result};
+use crate::strings::cyk::Cyk;
 use crate::strings::flat::SymbolId;
 
 /// A symbol that ends here with this many origins in one word is completed for all at once.
@@ -37,7 +38,7 @@ impl Mode {
     pub fn fastest(tables: &Tables, length: usize) -> Self {
         let long = length >= 64;
         Self {
-            bottom_up: !long && tables.nonterminals > 256,
+            bottom_up: !long && tables.is_large(),
             shortcuts: long,
             ..Self::default()
         }
@@ -115,6 +116,7 @@ pub struct Chart {
     pub reached: usize,
     /// When recording: for each end position and top of a chain, where shortcuts to it began.
     pub shortcuts: FxHashMap<(usize, Constituent), Vec<Constituent>>,
+    pub cyk: Cyk,
     front: Front,
     /// The tops of the chains of sole parents that were climbed so far.
     tops: FxHashMap<Constituent, Constituent>,

@@ -1,6 +1,6 @@
 //! An Earley parser for any context-free grammar.
 //!
-//! Five things make it fast, and each has its place:
+//! Six things make it fast, and each has its place:
 //!
 //! - A predicted rule is never stored. It is found from its first symbol, once that is complete,
 //!   so a nonterminal with 5,000 alternatives costs no more than one with two ([`tables`]).
@@ -8,7 +8,8 @@
 //!   is parsed 64 items at a time ([`origins`]), and 64 positions at a time ([`sets::Unions`]).
 //! - Leo's shortcut skips chains of right recursion, which keeps LR(k) grammars linear ([`chart`]).
 //! - Trees are counted from the top, and only until the count is known to be huge ([`forest`]).
-//! - A small part of a large grammar is tried first ([`core`](self::core)).
+//! - The verdict on a short sample comes from CYK, over a [`trie`] of the bodies.
+//! - Small parts of a large grammar are tried first ([`core`](self::core)).
 
 mod alphabet;
 mod chart;
@@ -20,38 +21,53 @@ mod sets;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod trie;
 
 use std::sync::{Mutex, PoisonError};
 
 use self::chart::{Chart, Mode};
-use self::tables::Tables;
-use super::{StringGrammar, Tokens};
+use self::tables::{START, Tables};
+use self::trie::Trie;
+use super::flat::Flat;
+use super::{StringGrammar, Tokens, cyk};
 use crate::grammar::{Analysis, Parser};
 use crate::model::{Control, Error, Result};
 
 /// The most memory that parsing one sample may take, in bytes.
 const MEMORY_LIMIT: usize = 512 << 20;
 
+/// Up to this many tokens, even a grammar that Earley's parser takes in linear time is quicker by CYK.
+const SHORT: usize = 32;
+
 /// Decides membership in a [`StringGrammar`]'s language, and finds derivations.
 #[derive(Debug)]
 pub struct StringParser {
     tables: Tables,
+    trie: Option<Trie>,
     tokens: Tokens,
     names: Vec<String>,
-    /// A parser for some of the rules, whose yes is enough.
-    core: Option<Box<Self>>,
+    /// Parsers for some of the rules, the largest first. A yes from any is enough.
+    cores: Vec<Self>,
     /// Charts are used again, because a new one costs as much as the grammar is large.
     spare: Mutex<Vec<Chart>>,
 }
 
 impl StringParser {
     pub(super) fn new(grammar: &StringGrammar, control: &Control) -> Result<Self> {
-        let rules = &grammar.rules;
-        let core = (rules.len() >= core::MANY_RULES).then(|| core::core(grammar));
-        let core = core.flatten().map(|core| Self::new(&core, control));
+        let cores = core::cores(grammar).map(|core| Self::whole(&core, control));
         Ok(Self {
-            core: core.transpose()?.map(Box::new),
-            tables: Tables::new(grammar, control)?,
+            cores: cores.collect::<Result<_>>()?,
+            ..Self::whole(grammar, control)?
+        })
+    }
+
+    fn whole(grammar: &StringGrammar, control: &Control) -> Result<Self> {
+        let rules = &grammar.rules;
+        let flat = Flat::new(grammar, control)?;
+        Ok(Self {
+            trie: Trie::new(&flat, control)?,
+            cores: Vec::new(),
+            tables: Tables::new(flat, control)?,
             tokens: grammar.tokens,
             names: (rules.nonterminals())
                 .map(|head| rules.name(head).to_owned())
@@ -69,6 +85,23 @@ impl StringParser {
         Ok(result)
     }
 
+    /// The trie, if it is the quicker way to a verdict on so many tokens.
+    fn trie_for(&self, length: usize) -> Option<&Trie> {
+        let longest = if self.tables.is_large() {
+            cyk::LONGEST
+        } else {
+            SHORT
+        };
+        self.trie
+            .as_ref()
+            .filter(|_| (1..=longest).contains(&length))
+    }
+
+    fn by_cyk(&self, mut trie: &Trie, chart: &mut Chart, control: &Control) -> Result<bool> {
+        let sentence = (chart.input.iter()).map(|&letter| self.tables.alphabet.terminals(letter));
+        chart.cyk.derives(&mut trie, START, sentence, control)
+    }
+
     /// Puts the sample into the chart, or gives its first token that no rule has.
     fn load<'a>(&self, sample: &'a str, chart: &mut Chart) -> Result<(), &'a str> {
         chart.input.clear();
@@ -82,14 +115,17 @@ impl StringParser {
 
 impl Parser<String> for StringParser {
     fn accepts(&self, sample: &String, control: &Control) -> Result<bool> {
-        if let Some(core) = &self.core
-            && core.accepts(sample, control)?
-        {
-            return Ok(true);
+        for core in self.cores.iter().rev() {
+            if core.accepts(sample, control)? {
+                return Ok(true);
+            }
         }
         self.with_chart(|chart| {
             if self.load(sample, chart).is_err() {
                 return Ok(false);
+            }
+            if let Some(trie) = self.trie_for(chart.input.len()) {
+                return self.by_cyk(trie, chart, control);
             }
             let mode = Mode::fastest(&self.tables, chart.input.len());
             chart.parse(&self.tables, mode, control)

@@ -8,7 +8,6 @@ use rustc_hash::FxHashMap;
 use super::alphabet::{Alphabet, Letter};
 use crate::grammar::{Lists, Nonterminal, Step};
 use crate::model::{Control, Result};
-use crate::strings::StringGrammar;
 use crate::strings::flat::{Flat, SymbolId};
 
 /// The number of a dotted rule. Moving the dot one symbol on adds 1.
@@ -24,6 +23,8 @@ const LOOKAHEAD_BITS: usize = 1 << 29;
 
 /// A symbol that begins more rules than this is a hub: what it can begin is worked out only once.
 const HUB_RULES: usize = 2048;
+
+const MANY_NONTERMINALS: usize = 256;
 
 /// A dotted rule.
 #[derive(Clone, Copy, Debug)]
@@ -67,8 +68,7 @@ pub struct Tables {
 }
 
 impl Tables {
-    pub fn new(grammar: &StringGrammar, control: &Control) -> Result<Self> {
-        let flat = Flat::new(grammar, control)?;
+    pub fn new(flat: Flat, control: &Control) -> Result<Self> {
         let (nonterminals, symbols) = (flat.nonterminals, flat.symbol_count());
         let (states, rules) = dotted_rules(&flat);
         control.check()?;
@@ -124,6 +124,11 @@ impl Tables {
                 self.states[id].closing = self.states[id + 1].closing;
             }
         }
+    }
+
+    /// Whether predicting nonterminals costs more than it saves on one sentence.
+    pub fn is_large(&self) -> bool {
+        self.nonterminals > MANY_NONTERMINALS
     }
 
     /// The number of symbols.

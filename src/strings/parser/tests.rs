@@ -7,7 +7,7 @@ use super::forest;
 use crate::grammar::{Analysis, Language, Parser, Rules, Sampling, TreeCount};
 use crate::model::Control;
 use crate::strings::tests::{brute_force, derives, random_grammar, strings};
-use crate::strings::{StringGrammar, Symbol, Tokens};
+use crate::strings::{StringGrammar, Symbol, Tokens, cyk};
 
 const MOST_TREES: u128 = 12;
 
@@ -107,6 +107,33 @@ fn shortcuts_change_no_verdict_or_count_on_long_input() {
 }
 
 #[test]
+fn cyk_gives_earleys_verdicts_at_every_length_that_it_takes() {
+    let (mut rng, control, mut verdicts) = (Rng::with_seed(4), Control::default(), [0, 0]);
+    for _ in 0..200 {
+        let mut grammar = random_grammar(&mut rng).by_tokens();
+        grammar.rules.remove_empty_rules();
+        let (parser, mut chart) = (grammar.parser(), super::Chart::default());
+        let members = grammar.generate(20, Sampling::Random(0), &control).unwrap();
+        for length in [1, 5, 20, 63, 64, 65, cyk::LONGEST] {
+            let letters = members.iter().rev().flat_map(|text| text.chars());
+            let text: String = letters.cycle().take(length).collect();
+            if text.is_empty() || parser.load(&text, &mut chart).is_err() {
+                continue;
+            }
+            let expected = chart.parse(&parser.tables, Mode::default(), &control);
+            let verdict = parser.by_cyk(parser.trie.as_ref().unwrap(), &mut chart, &control);
+            assert_eq!(
+                verdict.ok(),
+                expected.as_ref().ok().copied(),
+                "{text} in {grammar:?}"
+            );
+            verdicts[usize::from(expected.unwrap())] += 1;
+        }
+    }
+    assert!(verdicts.iter().all(|&count| count > 200), "{verdicts:?}");
+}
+
+#[test]
 fn a_symbol_may_begin_thousands_of_rules() {
     let mut rng = Rng::with_seed(3);
     for _ in 0..20 {
@@ -143,10 +170,10 @@ fn a_large_grammar_derives_what_its_core_does_and_more() {
     let tokens = Tokens::Words;
     let parser = StringGrammar { rules, tokens }.parser();
     let verdicts = |text: &str| {
-        let parsers = [parser.core.as_ref().unwrap(), &parser];
+        let parsers = [&parser.cores[0], &parser];
         parsers.map(|parser| parser.accepts(&text.into(), &control).unwrap())
     };
     assert_eq!(verdicts("w1 end w2 end"), [true, true]);
-    assert_eq!(verdicts("w1 end w3999 end"), [false, true]);
+    assert_eq!(verdicts("w1 end w499 end"), [false, true]);
     assert_eq!(verdicts("w1 w2 end"), [false, false]);
 }

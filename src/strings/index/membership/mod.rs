@@ -3,6 +3,7 @@
 //! The rules of earlier proofs are tried first. After that a refutation, which errs only towards
 //! yes, and a search for a proof, which errs only towards no, take turns with a rising limit on
 //! the occurrences that they read. With no limit the search is exact, so one of them ends it.
+//! Where that has proved dearer than listing the rules, they are listed after all, and parsed with.
 
 mod chart;
 mod memory;
@@ -10,6 +11,7 @@ mod parity;
 mod proof;
 mod refutation;
 mod sentence;
+mod table;
 #[cfg(test)]
 mod tests;
 mod walk;
@@ -22,6 +24,7 @@ use self::parity::Parities;
 use self::proof::{Outcome, Search};
 use self::refutation::Refuter;
 use self::sentence::Sentence;
+use self::table::Table;
 use super::graph::Graph;
 use super::raw::Excerpt;
 use super::text::{Span, Token};
@@ -37,12 +40,14 @@ pub struct Membership {
     memory: Memory,
     chart: Chart,
     parities: Parities,
+    table: Table,
 }
 
 impl Membership {
     /// To be called before the graph goes back to its first `read` samples.
     pub fn roll_back(&mut self, read: usize) {
         self.memory.roll_back(read as u32);
+        self.table.roll_back(read);
     }
 
     /// Whether the grammar derives a sample of the text, which is not empty.
@@ -56,38 +61,58 @@ impl Membership {
         let Some(sentence) = Sentence::sample(graph, sample) else {
             return Ok(false);
         };
-        let Some(item) = self.prove(&sentence, control)? else {
-            return Ok(false);
-        };
         let read = graph.read() as u32;
-        self.memory.add_sentence(&classes, read);
-        for item in self.chart.proof(item) {
+        let is_derived = match self.prove(&sentence, Table::is_better, control)? {
+            Outcome::Proved(item) => {
+                self.remember_rules(item, read);
+                true
+            }
+            Outcome::Exhausted => false,
+            Outcome::Undecided => match self.table.derives(&sentence, control)? {
+                Some(verdict) => verdict,
+                // The table has given up for good, so the search will not.
+                None => return self.decide(graph, sample, control),
+            },
+        };
+        if is_derived {
+            self.memory.add_sentence(&classes, read);
+        }
+        Ok(is_derived)
+    }
+
+    fn remember_rules(&mut self, proved: u32, read: u32) {
+        for item in self.chart.proof(proved) {
             if let Reason::Aligned(member, first) = item.reason {
                 let parts = self.chart.parts_of(member, first);
                 let body = parts.map(|part| self.chart.items[part.item as usize].class);
                 self.memory.add_rule(item.member, body, read);
             }
         }
-        Ok(true)
     }
 
-    /// The item of the chart that derives the whole sentence from the start, if there is one.
-    fn prove(&mut self, sentence: &Sentence, control: &Control) -> Result<Option<u32>> {
+    /// Searches until the sentence is decided, or `may_stop` says so of the steps taken.
+    fn prove(
+        &mut self,
+        sentence: &Sentence,
+        may_stop: impl Fn(&mut Table, &Sentence, usize) -> bool,
+        control: &Control,
+    ) -> Result<Outcome> {
         let mut search = Search::new(sentence, &self.memory, &mut self.chart, control);
         if let Some(item) = search.recall()? {
-            return Ok(Some(item));
+            return Ok(Outcome::Proved(item));
         }
         self.parities.update(sentence.graph);
         let mut refuter = Refuter::new(sentence, &self.parities, control);
         let mut limit = FIRST_LIMIT;
         while !refuter.refutes(limit) {
-            match search.run(refuter.claims(), limit / GROWTH)? {
-                Outcome::Proved(item) => return Ok(Some(item)),
-                Outcome::Exhausted => break,
-                Outcome::Undecided => limit *= GROWTH,
+            let outcome = search.run(refuter.claims(), limit / GROWTH)?;
+            let steps = refuter.steps() + search.steps();
+            if outcome != Outcome::Undecided || may_stop(&mut self.table, sentence, steps) {
+                return Ok(outcome);
             }
+            limit *= GROWTH;
         }
-        Ok(None)
+        Ok(Outcome::Exhausted)
     }
 }
 
@@ -97,9 +122,10 @@ pub fn evidence<'a>(graph: &'a Graph, tokens: &[Token], control: &Control) -> Re
     let mut excerpt = Excerpt::new(graph, graph.start().map(|start| graph.component(start)));
     // With no remembered rules, each step of a proof points into the text.
     let mut membership = Membership::default();
-    let proof = match Sentence::foreign(graph, tokens) {
-        Some(sentence) => membership.prove(&sentence, control)?,
-        None => None,
+    let prove = |sentence| membership.prove(&sentence, |_, _, _| false, control);
+    let proof = match Sentence::foreign(graph, tokens).map(prove).transpose()? {
+        Some(Outcome::Proved(item)) => Some(item),
+        _ => None,
     };
     let chart = &membership.chart;
     for item in proof.iter().flat_map(|&item| chart.proof(item)) {

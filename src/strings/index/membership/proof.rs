@@ -78,6 +78,11 @@ impl<'a> Search<'a> {
         Ok(self.chart.find(graph.class(start), 0, self.sentence.len()))
     }
 
+    /// The work done so far.
+    pub fn steps(&self) -> usize {
+        self.walks.iter().map(|walk| walk.work).sum()
+    }
+
     /// Checks the claims, then searches from up to `limit` occurrences of each class.
     pub fn run(&mut self, claims: &[Claim], limit: usize) -> Result<Outcome> {
         if self.cover.is_empty() {

@@ -1,9 +1,9 @@
-//! Each half of the decision on its own, against CYK. In use, one mostly answers before the other.
+//! Each part of the decision on its own, against CYK. In use, one mostly answers before the other.
 
 use fastrand::Rng;
 
 use super::*;
-use crate::grammar::{Language, Parser};
+use crate::grammar::{Language, Parser, SubstitutionGraph};
 use crate::strings::Tokens;
 use crate::strings::index::SubstringIndex;
 use crate::strings::index::tests::index_of;
@@ -61,6 +61,36 @@ fn the_search_for_a_proof_is_exact() {
             );
         }
     });
+}
+
+#[test]
+fn the_table_follows_the_graph_forward_and_back() {
+    let (mut rng, control, mut verdicts) = (Rng::with_seed(4), Control::default(), [0, 0]);
+    for _ in 0..150 {
+        let samples = random_samples(&mut rng, 30);
+        let (mut index, mut table) = (index_of(&samples, Tokens::Chars, 0), Table::default());
+        let mut read = 0;
+        for _ in 0..6 {
+            read = (read + rng.usize(..8)).saturating_sub(2).min(samples.len());
+            table.roll_back(read);
+            index.seek(read, &control).unwrap();
+            let plain = Plain::new(&samples[..read]);
+            for sample in &samples[read / 2..] {
+                if let Some(sentence) = Sentence::foreign(&index.graph, &index.split(sample)) {
+                    let (verdict, expected) =
+                        (table.derives(&sentence, &control), plain.accepts(sample));
+                    assert_eq!(
+                        verdict.unwrap(),
+                        Some(expected),
+                        "{sample} after {:?}",
+                        &samples[..read]
+                    );
+                    verdicts[usize::from(expected)] += 1;
+                }
+            }
+        }
+    }
+    assert!(verdicts.iter().all(|&count| count > 1000), "{verdicts:?}");
 }
 
 #[test]

@@ -21,6 +21,8 @@ pub struct Walk {
     /// For each reach but the origin, the one before it and the step from there.
     steps: Vec<(usize, Part)>,
     seen: FxHashSet<Reach>,
+    /// The places and spans that all walks so far have looked at.
+    pub work: usize,
 }
 
 impl Walk {
@@ -39,11 +41,13 @@ impl Walk {
         let mut done = 0;
         while let Some(&Reach { edge, place }) = self.reaches.get(done) {
             done += 1;
+            self.work += 1;
             if !sentence.may_continue(edge, place, side) {
                 continue;
             }
             control.check()?;
             for span in sentence.graph.spans_beside(edge, side) {
+                self.work += 1;
                 let class = sentence.graph.class(span);
                 if span.len > 1 && !class.is_shared() {
                     continue;

@@ -90,7 +90,9 @@ pub struct Refuter<'a> {
     places: Places<'a>,
     /// A class is rare if it has no more occurrences than this.
     limit: usize,
-    work: usize,
+    /// The steps taken in all attempts, and their number at which this one is given up.
+    steps: usize,
+    most_steps: usize,
     depth: usize,
     cells: Vec<Cell>,
     entries: Vec<Entry>,
@@ -109,7 +111,8 @@ impl<'a> Refuter<'a> {
             control,
             places: Places::new(sentence, parities),
             limit: 0,
-            work: 0,
+            steps: 0,
+            most_steps: 0,
             depth: 0,
             cells: Vec::new(),
             entries: Vec::new(),
@@ -127,7 +130,8 @@ impl<'a> Refuter<'a> {
         if !self.places.fits(&start, 0, len) || !self.places.has_parity(&start, 0, len) {
             return true;
         }
-        (self.limit, self.work) = (limit, limit.saturating_mul(WORK_PER_OCCURRENCE));
+        self.limit = limit;
+        self.most_steps = (self.steps).saturating_add(limit.saturating_mul(WORK_PER_OCCURRENCE));
         self.cells.clear();
         self.cells.resize((len * len) as usize, Cell::Unknown);
         self.entries.clear();
@@ -148,10 +152,15 @@ impl<'a> Refuter<'a> {
         &self.claims
     }
 
+    /// The work done so far.
+    pub fn steps(&self) -> usize {
+        self.steps
+    }
+
     #[inline]
-    fn spend(&mut self, work: usize) -> Attempt<()> {
-        self.work = self.work.checked_sub(work).ok_or(GaveUp)?;
-        Ok(())
+    fn spend(&mut self, steps: usize) -> Attempt<()> {
+        self.steps += steps;
+        (self.steps <= self.most_steps).then_some(()).ok_or(GaveUp)
     }
 
     fn nested<T>(&mut self, call: impl FnOnce(&mut Self) -> Attempt<T>) -> Attempt<T> {

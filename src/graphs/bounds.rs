@@ -1,10 +1,12 @@
 //! Which samples a learner can take, given the rank, the degree and the limits.
 
-use super::atoms::MOST_ATOMS;
+use super::bits::Atoms;
 use super::text::{direction, keyword};
 use super::{Alphabet, Fragment, Graph, least_rank};
 use crate::model::{Control, Error, Result};
 
+/// The most edges and isolated vertices in a sample to learn from.
+pub const MOST_ATOMS: usize = Atoms::CAPACITY;
 /// The most ports that a learner gives a fragment.
 pub const MOST_RANK: usize = 4;
 /// The most edges at a vertex of a sample to learn from.

@@ -2,7 +2,7 @@
 
 mod adjacency;
 mod alphabet;
-mod atoms;
+mod bits;
 mod bounds;
 mod canonical;
 mod cut;
@@ -24,9 +24,9 @@ mod text;
 mod width;
 
 pub use alphabet::{Alphabet, LabelId};
-pub use atoms::MOST_ATOMS;
+pub(crate) use bits::Bits;
 pub(crate) use bounds::check_rule_count;
-pub use bounds::{Bounds, MOST_DEGREE, MOST_RANK};
+pub use bounds::{Bounds, MOST_ATOMS, MOST_DEGREE, MOST_RANK};
 pub use canonical::{FragmentKey, GraphKey};
 pub use cut::Cut;
 pub use fragment::{Fragment, Link};

@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::Fragment;
-use super::atoms::{Atoms, MOST_ATOMS};
-use super::bounds::MOST_RANK;
+use super::bits::Atoms;
+use super::bounds::{MOST_ATOMS, MOST_RANK};
 use crate::model::{Control, Result};
 
 /// The pairs of parts tried at one rank before it is given up.
@@ -48,7 +48,7 @@ impl<'a> Assembly<'a> {
         let mut incident = vec![Atoms::default(); graph.labels.len()];
         for (edge, link) in graph.links.iter().enumerate() {
             for end in link.ends() {
-                incident[end] = incident[end] | Atoms::from_iter([edge]);
+                incident[end] = incident[end] | Atoms::one(edge);
             }
         }
         Self { graph, incident }
@@ -57,7 +57,7 @@ impl<'a> Assembly<'a> {
     fn part(&self, edges: Atoms, vertices: impl Iterator<Item = u32>) -> Part {
         let mut ports = SmallVec::new();
         for vertex in vertices {
-            if !(self.incident[vertex as usize] - edges).is_empty() && !ports.contains(&vertex) {
+            if !self.incident[vertex as usize].is_within(edges) && !ports.contains(&vertex) {
                 ports.push(vertex);
             }
         }
@@ -71,9 +71,8 @@ impl<'a> Assembly<'a> {
     /// What is left unfinished after every pendant, series and parallel join. Those never do harm.
     fn kernel(&self) -> Vec<Part> {
         let edges = self.graph.links.iter().enumerate();
-        let single = edges.map(|(edge, link)| {
-            self.part(Atoms::from_iter([edge]), [link.from, link.to].into_iter())
-        });
+        let single =
+            edges.map(|(edge, link)| self.part(Atoms::one(edge), [link.from, link.to].into_iter()));
         let (mut pending, mut kernel) = (Vec::from_iter(single), Vec::<Part>::new());
         while let Some(part) = pending.pop() {
             let touches = |other: &Part| other.ports.iter().any(|port| part.ports.contains(port));
@@ -114,11 +113,11 @@ impl<'a> Assembly<'a> {
             else {
                 return Ok(unfinished.is_empty());
             };
-            if !(part.edges & unfinished).is_empty() {
+            if part.edges.meets(unfinished) {
                 let others = part.ports.iter().flat_map(|&port| &parts_at[port as usize]);
                 let apart = others
                     .inspect(|_| tries += 1)
-                    .filter(|other| (other.edges & part.edges).is_empty());
+                    .filter(|other| !other.edges.meets(part.edges));
                 made.extend(
                     apart
                         .map(|other| self.join(&part, other))

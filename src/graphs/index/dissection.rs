@@ -4,7 +4,7 @@ use fixedbitset::FixedBitSet;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use crate::graphs::atoms::Atoms;
+use crate::graphs::bits::Atoms;
 use crate::graphs::joint::{Joint, Ports};
 use crate::graphs::{Cut, Fragment};
 use crate::model::{Control, Error, Result};
@@ -88,7 +88,7 @@ impl Dissection {
             .zip(edges..)
             .filter(|&(_, atom)| atoms.contains(atom));
         Cut {
-            edges: (0..edges).filter(|&edge| atoms.contains(edge)).collect(),
+            edges: (atoms & Atoms::below(edges)).iter().collect(),
             ports: ports.iter().map(|&port| port.into()).collect(),
             isolated: isolated.map(|(&vertex, _)| vertex).collect(),
         }

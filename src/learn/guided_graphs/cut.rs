@@ -3,23 +3,23 @@
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::draft::Name;
-use super::shape::{Item, Kind, Shape, Table, Vertex, mix};
-use super::store::Store;
+use super::shape::{Item, Shape, Table, Vertex, mix};
+use crate::graphs::Bits;
 
 /// The most sets of ports that are tried at one rank.
 const MAX_PORT_SETS: usize = 1500;
 /// With more bridges than this at the ports, a piece takes just one of them, or all but one.
 const MAX_BRIDGES: usize = 6;
-/// Items are sets of bits here, so a larger shape is not cut.
-const MAX_ITEMS: usize = 128;
+
+/// Some items of a shape. One with more than a set holds is not cut.
+type Items = Bits<2>;
 
 /// Where a piece lies in a shape.
 #[derive(Clone, Copy)]
 pub struct Cut {
     /// The hole that the piece leaves.
     hole: Item,
-    inside: u128,
+    inside: Items,
     /// How unlikely a grammar is to cut here: many ports, loose parts, ports with no purpose.
     pub oddness: usize,
 }
@@ -30,11 +30,11 @@ impl Cut {
     }
 
     pub fn size(&self) -> usize {
-        self.inside.count_ones() as usize
+        self.inside.len()
     }
 
     pub fn contains(&self, item: usize) -> bool {
-        self.inside >> item & 1 == 1
+        self.inside.contains(item)
     }
 
     /// A hash on which cuts agree if a symmetry of the shape maps one to the other.
@@ -43,33 +43,32 @@ impl Cut {
             let ends = item.ends().iter().map(|&end| views[end as usize]);
             mix(ends.fold(item.name.into(), u64::wrapping_add))
         };
-        self.side(shape, true)
+        shape
+            .select(self.inside)
             .map(sum)
             .fold(mix(sum(self.hole)), u64::wrapping_add)
     }
 
+    fn with_ports(self, ports: &[Vertex]) -> Self {
+        Self {
+            hole: Item::call(0, ports),
+            ..self
+        }
+    }
+
     /// The same cut with its ports in each order.
     pub fn orders(self) -> impl Iterator<Item = Self> {
-        let orders = self
-            .hole
-            .ends()
-            .to_vec()
-            .into_iter()
-            .permutations(self.rank());
-        orders.map(move |ports| Self {
-            hole: Item::new(Kind::Call, 0, &ports),
-            ..self
-        })
+        let ports = self.hole.ends().to_vec().into_iter();
+        ports
+            .permutations(self.rank())
+            .map(move |ports| self.with_ports(&ports))
     }
 
     /// The same cut with its ports in a random order.
     pub fn shuffled(self, rng: &mut Rng) -> Self {
         let mut ports = Table::from_slice(self.hole.ends());
         rng.shuffle(&mut ports);
-        Self {
-            hole: Item::new(Kind::Call, 0, &ports),
-            ..self
-        }
+        self.with_ports(&ports)
     }
 
     /// The same cut with its ports in order of the items on either side of them, and a hash of those.
@@ -86,59 +85,41 @@ impl Cut {
         let hash = ports
             .iter()
             .fold(0, |hash, &port| mix(hash ^ seen[port as usize]));
-        (
-            Self {
-                hole: Item::new(Kind::Call, 0, &ports),
-                ..self
-            },
-            hash,
-        )
-    }
-
-    fn side<'a>(&'a self, shape: &'a Shape, inside: bool) -> impl Iterator<Item = Item> + 'a {
-        let items = shape.items.iter().enumerate();
-        items
-            .filter(move |(at, _)| self.contains(*at) == inside)
-            .map(|(_, item)| *item)
+        (self.with_ports(&ports), hash)
     }
 
     pub fn piece(&self, shape: &Shape) -> Shape {
-        Shape::of(self.hole.ends(), self.side(shape, true))
+        Shape::of(self.hole.ends(), shape.select(self.inside))
     }
 
     /// The shape with a hole for this nonterminal in place of the piece.
-    pub fn context(&self, shape: &Shape, name: Name) -> Shape {
-        let hole = Item::new(Kind::Call, name, self.hole.ends());
-        Shape::of(shape.ports(), self.side(shape, false).chain([hole]))
+    pub fn context(&self, shape: &Shape, name: u16) -> Shape {
+        let hole = Item::call(name, self.hole.ends());
+        let outside = shape.select(Items::below(shape.size()) - self.inside);
+        Shape::of(shape.ports(), outside.chain([hole]))
     }
 }
 
 /// The cuts of a shape with this many ports, each with its ports in one order.
-pub fn cuts(store: &mut Store, shape: &Shape, rank: usize) -> Vec<Cut> {
+pub fn cuts(shape: &Shape, rank: usize, work: &mut usize) -> Vec<Cut> {
     let mut found = Vec::new();
-    if shape.size() > MAX_ITEMS {
+    if shape.size() > Items::CAPACITY {
         return found;
     }
-    let mut incident = shape.table(0u128);
-    for (at, item) in shape.items.iter().enumerate() {
-        item.ends()
-            .iter()
-            .for_each(|&end| incident[end as usize] |= 1 << at);
-    }
-    let everything = u128::MAX >> (MAX_ITEMS - shape.size().max(1));
+    let (incident, everything) = (shape.incident(), Items::below(shape.size()));
     for ports in (0..shape.order).combinations(rank).take(MAX_PORT_SETS) {
-        store.work += 20 + 4 * shape.size();
+        *work += 20 + 4 * shape.size();
         let bridges = loose_bridges(shape, &ports, &incident);
         for inside in unions(&bridges) {
-            store.work += 3;
-            if ports
+            *work += 3;
+            if !ports
                 .iter()
-                .any(|&port| incident[port as usize] & inside == 0)
+                .all(|&port| incident[port as usize].meets(inside))
             {
                 continue;
             }
             let is_idle =
-                |&&port: &&Vertex| port >= shape.rank && incident[port as usize] & !inside == 0;
+                |&&port: &&Vertex| port >= shape.rank && incident[port as usize].is_within(inside);
             let idle = ports.iter().filter(is_idle).count();
             let renames = inside == everything && idle == 0;
             if renames || rank > 2 && idle > 1 {
@@ -147,7 +128,7 @@ pub fn cuts(store: &mut Store, shape: &Shape, rank: usize) -> Vec<Cut> {
             let apart = !is_connected(inside, &bridges, &ports, &incident);
             let oddness = 2 * rank.max(1) + idle.min(1) + 3 * usize::from(apart);
             found.push(Cut {
-                hole: Item::new(Kind::Call, 0, &ports),
+                hole: Item::call(0, &ports),
                 inside,
                 oddness,
             });
@@ -157,44 +138,40 @@ pub fn cuts(store: &mut Store, shape: &Shape, rank: usize) -> Vec<Cut> {
 }
 
 /// The bridges at `ports` that hold no other port of the shape.
-fn loose_bridges(shape: &Shape, ports: &[Vertex], incident: &[u128]) -> Table<u128> {
-    let mut bridges = Table::new();
-    let add = |at: usize, group: usize| match bridges.get_mut(group) {
-        Some(bridge) => *bridge |= 1 << at,
-        None => bridges.push(1_u128 << at),
+fn loose_bridges(shape: &Shape, ports: &[Vertex], incident: &[Items]) -> Table<Items> {
+    let onward = |vertex| match ports.contains(&vertex) {
+        true => Items::EMPTY,
+        false => incident[vertex as usize],
     };
-    shape.bridges(|vertex| ports.contains(&vertex), |_| true, add);
-    let others = shape.ports().iter().filter(|port| !ports.contains(port));
-    let pinned = others.fold(0, |all, &port| all | incident[port as usize]);
-    bridges.retain(|bridge| *bridge & pinned == 0);
-    bridges
+    let pinned = (shape.ports().iter()).fold(Items::EMPTY, |all, &port| all | onward(port));
+    let bridges = shape.bridges(Items::below(shape.size()), onward);
+    bridges.filter(|bridge| !bridge.meets(pinned)).collect()
 }
 
-fn unions(bridges: &[u128]) -> Vec<u128> {
+fn unions(bridges: &[Items]) -> Vec<Items> {
     if bridges.len() > MAX_BRIDGES {
-        let all: u128 = bridges.iter().sum();
-        return bridges
+        let all = bridges
             .iter()
-            .flat_map(|&bridge| [bridge, all - bridge])
-            .chain([all])
-            .collect();
+            .fold(Items::EMPTY, |all, &bridge| all | bridge);
+        let halves = bridges.iter().flat_map(|&bridge| [bridge, all - bridge]);
+        return halves.chain([all]).collect();
     }
-    let mut unions = vec![0];
-    for bridge in bridges {
-        unions.extend_from_within(..);
-        let half = unions.len() / 2;
-        unions[half..].iter_mut().for_each(|union| *union |= bridge);
+    let mut unions = vec![Items::EMPTY];
+    for &bridge in bridges {
+        for at in 0..unions.len() {
+            unions.push(unions[at] | bridge);
+        }
     }
     unions.split_off(1)
 }
 
-fn is_connected(inside: u128, bridges: &[u128], ports: &[Vertex], incident: &[u128]) -> bool {
-    let mut reached = inside & inside.wrapping_neg();
+fn is_connected(inside: Items, bridges: &[Items], ports: &[Vertex], incident: &[Items]) -> bool {
+    let mut reached: Items = inside.iter().take(1).collect();
     for _ in 0..=ports.len() {
         let at_ports = ports.iter().map(|&port| incident[port as usize] & inside);
         for linked in bridges.iter().copied().chain(at_ports) {
-            if linked & reached != 0 {
-                reached |= linked;
+            if linked.meets(reached) {
+                reached = reached | linked;
             }
         }
     }

@@ -46,7 +46,7 @@ pub fn exchanges(
     for rank in ranks {
         let mut pieces = Vec::new();
         for member in &members {
-            let mut cuts = cuts(store, member, rank);
+            let mut cuts = cuts(member, rank, &mut store.work);
             rng.shuffle(&mut cuts);
             cuts.sort_by_key(|cut| cut.oddness);
             pieces.extend(cuts.into_iter().take(MAX_CUTS).map(|cut| {

@@ -6,11 +6,10 @@ use itertools::Itertools;
 use smallvec::SmallVec;
 
 use super::draft::{Draft, Name, Rule, item_cost};
-use super::shape::{Item, Kind, NONE, Shape, Table, Vertex};
+use super::shape::{Item, NONE, Shape, Table, Vertex};
 use super::store::Store;
+use crate::graphs::Bits;
 
-/// Items are sets of bits here, so larger bodies are left as they are.
-pub const MAX_ITEMS: usize = 64;
 const MAX_SPANS: usize = 300;
 const MAX_WORK: usize = 30_000;
 /// How many of the best spans are tried together.
@@ -18,18 +17,21 @@ const COMBINED: usize = 14;
 /// How many foldings are kept with one hole, with two, and so on.
 const KEPT: [usize; 4] = [3, 3, 2, 1];
 
+/// Some items of the host. One with more than a set holds is left as it is.
+type Items = Bits<1>;
+
 /// Some items of the host, and the one item that can stand for them.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Span {
     item: Item,
-    covers: u64,
+    covers: Items,
 }
 
 /// Disjoint spans, and the cost that folding them saves.
 #[derive(Clone, Default)]
 struct Choice {
     spans: SmallVec<[Span; 4]>,
-    covers: u64,
+    covers: Items,
     gain: isize,
 }
 
@@ -37,7 +39,7 @@ struct Choice {
 pub struct Chart<'a> {
     host: &'a Shape,
     /// For each vertex, the items at it.
-    incident: Table<u64>,
+    incident: Table<Items>,
     /// The host's own items, then what has been derived.
     spans: Vec<Span>,
     own: usize,
@@ -48,22 +50,20 @@ impl<'a> Chart<'a> {
     pub fn new(store: &mut Store, draft: &Draft, host: &'a Shape) -> Self {
         let mut chart = Self {
             host,
-            incident: host.table(0),
+            incident: Table::new(),
             spans: Vec::new(),
             own: 0,
             work: 40,
         };
-        if host.size() > MAX_ITEMS {
+        if host.size() > Items::CAPACITY {
             return chart;
         }
+        chart.incident = host.incident();
         for (index, item) in host.items.iter().enumerate() {
-            item.ends()
-                .iter()
-                .for_each(|&end| chart.incident[end as usize] |= 1 << index);
-            chart.spans.extend(item.orientations().map(|item| Span {
-                item,
-                covers: 1 << index,
-            }));
+            let covers = Items::one(index);
+            chart
+                .spans
+                .extend(item.orientations().map(|item| Span { item, covers }));
         }
         chart.own = chart.spans.len();
         let small = draft
@@ -83,11 +83,11 @@ impl<'a> Chart<'a> {
                 let mut join = Join {
                     head: *head,
                     body,
-                    image: body.table(NONE),
+                    image: &mut body.table(NONE),
                     old,
                     known,
                 };
-                chart.extend(&mut join, 0, 0, false);
+                chart.extend(&mut join, 0, Items::EMPTY, false);
             }
             old = known;
         }
@@ -96,7 +96,7 @@ impl<'a> Chart<'a> {
     }
 
     /// Matches the body's items from `next` on. Only a match with a `fresh` span is news.
-    fn extend(&mut self, join: &mut Join, next: usize, covers: u64, fresh: bool) {
+    fn extend(&mut self, join: &mut Join, next: usize, covers: Items, fresh: bool) {
         let Some(wanted) = join.body.items.get(next) else {
             return self.record(join, covers);
         };
@@ -114,42 +114,39 @@ impl<'a> Chart<'a> {
             0
         };
         self.work += 2 + end.saturating_sub(start) / 2;
+        let pattern = wanted.pattern(|vertex| join.image[vertex as usize]);
         for index in start..end {
-            let Span { item, covers: more } = self.spans[index];
-            if item.kind != wanted.kind || item.name != wanted.name || covers & more != 0 {
+            let span = self.spans[index];
+            if !pattern.admits(span.item) || covers.meets(span.covers) {
                 continue;
             }
-            let mut placed = SmallVec::<[Vertex; 4]>::new();
-            let fits = wanted.ends().iter().zip(item.ends()).all(|(&vertex, &on)| {
-                let image = join.image[vertex as usize];
-                let inner_on_port = vertex >= join.body.rank && on < self.host.rank;
-                let free = image == NONE && !inner_on_port && !join.image.contains(&on);
-                if free {
-                    join.image[vertex as usize] = on;
-                    placed.push(vertex);
-                }
-                free || image == on
-            });
-            if fits {
-                self.extend(join, next + 1, covers | more, fresh || index >= join.old);
+            if join.place(wanted, &span.item, self.host.rank) {
+                self.extend(
+                    join,
+                    next + 1,
+                    covers | span.covers,
+                    fresh || index >= join.old,
+                );
             }
-            placed
-                .into_iter()
-                .for_each(|vertex| join.image[vertex as usize] = NONE);
+            for (nth, &vertex) in wanted.ends().iter().enumerate() {
+                join.image[vertex as usize] = pattern.end(nth);
+            }
         }
     }
 
-    fn record(&mut self, join: &Join, covers: u64) {
+    /// Whether these are all the items at a vertex.
+    fn encloses(&self, covers: Items, vertex: Vertex) -> bool {
+        self.incident[vertex as usize].is_within(covers)
+    }
+
+    fn record(&mut self, join: &Join, covers: Items) {
         let (ports, inner) = join.image.split_at(join.body.rank as usize);
         let span = Span {
-            item: Item::new(Kind::Call, join.head, ports),
+            item: Item::call(join.head, ports),
             covers,
         };
         self.work += 3;
-        if inner
-            .iter()
-            .all(|&on| self.incident[on as usize] & !covers == 0)
-        {
+        if inner.iter().all(|&on| self.encloses(covers, on)) {
             self.work += self.spans.len() / 4;
             if !self.spans.contains(&span) {
                 self.spans.push(span);
@@ -158,35 +155,23 @@ impl<'a> Chart<'a> {
     }
 
     fn is_whole(&self, span: &Span) -> bool {
-        span.covers.count_ones() as usize == self.host.size()
+        span.covers.len() == self.host.size()
     }
 
     /// Whether the nonterminal derives the whole host.
     pub fn derives(&self, head: Name) -> bool {
-        let wanted = Item::new(Kind::Call, head, self.host.ports());
+        let wanted = Item::call(head, self.host.ports());
         self.spans[self.own..]
             .iter()
             .any(|span| span.item == wanted && self.is_whole(span))
     }
 
     fn gain(&self, span: &Span) -> isize {
-        let items = self
-            .host
-            .items
-            .iter()
-            .enumerate()
-            .filter(|(at, _)| span.covers >> at & 1 == 1);
-        let closed = self
-            .incident
-            .iter()
-            .filter(|&&at| at & !span.covers == 0)
-            .count();
-        let kept = span
-            .item
-            .ends()
-            .iter()
-            .filter(|&&end| self.incident[end as usize] & !span.covers == 0);
-        let saved = items.map(|(_, item)| item_cost(item)).sum::<usize>() + closed - kept.count();
+        let is_inner = |vertex: &Vertex| self.encloses(span.covers, *vertex);
+        let closed = (0..self.host.order).filter(is_inner).count();
+        let kept = span.item.ends().iter().copied().filter(is_inner).count();
+        let items = self.host.select(span.covers).map(|item| item_cost(&item));
+        let saved = items.sum::<usize>() + closed - kept;
         saved as isize - item_cost(&span.item) as isize
     }
 
@@ -204,10 +189,10 @@ impl<'a> Chart<'a> {
             // The lesser spans only round off the best choices.
             for base in 0..choices.len().min(if nth < COMBINED { 60 } else { 6 }) {
                 let choice = &choices[base];
-                if choice.covers & span.covers == 0 && choice.spans.len() < KEPT.len() {
+                if !choice.covers.meets(span.covers) && choice.spans.len() < KEPT.len() {
                     let mut choice = choice.clone();
                     choice.spans.push(span);
-                    choice.covers |= span.covers;
+                    choice.covers = choice.covers | span.covers;
                     choice.gain += gain;
                     choices.push(choice);
                 }
@@ -221,13 +206,8 @@ impl<'a> Chart<'a> {
     fn folded(&self, store: &mut Store, head: Name, choice: &Choice) -> Option<Rule> {
         let rest = self
             .host
-            .items
-            .iter()
-            .enumerate()
-            .filter(|(at, _)| choice.covers >> at & 1 == 0);
-        let items = rest
-            .map(|(_, item)| *item)
-            .chain(choice.spans.iter().map(|span| span.item));
+            .select(Items::below(self.host.size()) - choice.covers);
+        let items = rest.chain(choice.spans.iter().map(|span| span.item));
         Rule::new(store, head, Shape::of(self.host.ports(), items))
     }
 
@@ -267,9 +247,22 @@ impl<'a> Chart<'a> {
 struct Join<'a> {
     head: Name,
     body: &'a Shape,
-    image: Table<Vertex>,
+    image: &'a mut [Vertex],
     old: usize,
     known: usize,
+}
+
+impl Join<'_> {
+    /// Puts the ends of an item of the body on those of a span, if they fit there.
+    fn place(&mut self, wanted: &Item, item: &Item, host_rank: u8) -> bool {
+        wanted.ends().iter().zip(item.ends()).all(|(&vertex, &on)| {
+            let inner_on_port = vertex >= self.body.rank && on < host_rank;
+            if self.image[vertex as usize] == NONE && !inner_on_port && !self.image.contains(&on) {
+                self.image[vertex as usize] = on;
+            }
+            self.image[vertex as usize] == on
+        })
+    }
 }
 
 /// Shortens each rule with the help of the others, and drops those that they derive.

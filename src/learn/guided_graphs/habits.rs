@@ -243,7 +243,10 @@ impl Habits {
                 boundary.linked[port as usize] = links.root(port);
             }
         }
-        for (low, high) in pairs(fragment).filter(|pair| self.simple && pair.1 < fragment.rank) {
+        for (low, high) in fragment
+            .pairs()
+            .filter(|pair| self.simple && pair.1 < fragment.rank)
+        {
             boundary.adjacent |= 1 << (4 * low + high);
         }
         boundary
@@ -275,22 +278,12 @@ fn parts(shape: &Shape, vertex: Vertex, detail: Detail) -> Option<Vec<Star>> {
     })
 }
 
-/// The ends of each edge, the lower first.
-pub fn pairs(shape: &Shape) -> impl Iterator<Item = (Vertex, Vertex)> {
-    let ends = shape
-        .items
-        .iter()
-        .filter(|item| item.is_edge())
-        .map(Item::ends);
-    ends.map(|ends| (ends[0].min(ends[1]), ends[0].max(ends[1])))
-}
-
 fn has_loop(shape: &Shape) -> bool {
-    pairs(shape).any(|(low, high)| low == high)
+    shape.pairs().any(|(low, high)| low == high)
 }
 
 fn is_simple(shape: &Shape) -> bool {
-    let mut pairs: Table<_> = pairs(shape).collect();
+    let mut pairs: Table<_> = shape.pairs().collect();
     pairs.sort_unstable();
     pairs.windows(2).all(|two| two[0] != two[1])
 }
@@ -298,7 +291,8 @@ fn is_simple(shape: &Shape) -> bool {
 /// Which vertices are joined by paths, and whether no edge closes a cycle.
 fn linked(shape: &Shape) -> (Links, bool) {
     let mut links = Links::new();
-    let closing = pairs(shape)
+    let closing = shape
+        .pairs()
         .filter(|&(low, high)| !links.join(low, high))
         .count();
     (links, closing == 0)

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::habits::{Detail, Star, pairs, stars};
+use super::habits::{Detail, Star, stars};
 use super::shape::{Kind, Links, Shape, mix};
 
 /// How far a vertex sees, when surroundings are compared.
@@ -157,7 +157,7 @@ fn features(graph: &Shape) -> Vec<Feature> {
     let mut features = vec![Feature::Graph];
     features.extend(std::iter::repeat_n(Feature::Bridge, bridges));
     features
-        .extend((bridges < pairs(graph).count() && is_tangled(graph)).then_some(Feature::Tangle));
+        .extend((bridges < graph.pairs().count() && is_tangled(graph)).then_some(Feature::Tangle));
     features.extend(
         stars(graph, Detail::Edges)
             .into_iter()
@@ -168,7 +168,7 @@ fn features(graph: &Shape) -> Vec<Feature> {
 }
 
 fn bridge_count(graph: &Shape) -> usize {
-    let pairs = pairs(graph).collect_vec();
+    let pairs = graph.pairs().collect_vec();
     let closing_without = |left_out: usize| {
         let mut links = Links::new();
         let others = pairs.iter().enumerate().filter(|(at, _)| *at != left_out);
@@ -186,7 +186,8 @@ fn bridge_count(graph: &Shape) -> usize {
 
 /// Whether edges remain when each vertex of at most two neighbours has given way to an edge.
 fn is_tangled(graph: &Shape) -> bool {
-    let mut pairs = pairs(graph)
+    let mut pairs = graph
+        .pairs()
         .filter(|(low, high)| low != high)
         .sorted()
         .dedup()

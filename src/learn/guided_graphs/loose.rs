@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::draft::{Draft, Name, Rule, START};
-use super::shape::{Item, Kind, Shape, Vertex};
+use super::shape::{Item, Shape};
 use super::store::Store;
 
 /// The drafts that put these items together in any way: as trees, and in series and parallel.
@@ -11,7 +11,7 @@ pub fn loose_drafts(store: &mut Store, items: &[Item], max_rank: usize) -> Vec<D
     // Each nonterminal's number is its rank.
     const TREE: Name = 1;
     const LINK: Name = 2;
-    let call = |name, ends: &[Vertex]| Item::new(Kind::Call, name, ends);
+    let call = Item::call;
     let mut trees = vec![
         (START, vec![call(START, &[]), call(START, &[])]),
         (START, vec![call(TREE, &[0])]),

@@ -40,7 +40,7 @@ pub fn sites(store: &mut Store, draft: &Draft, rank: usize) -> Vec<Site> {
     for &rule in draft.rules() {
         let body = rule.body(store);
         let alike = body.views(3);
-        let distinct = cuts(store, &body, rank)
+        let distinct = cuts(&body, rank, &mut store.work)
             .into_iter()
             .unique_by(|cut| cut.print(&body, &alike));
         sites.extend(distinct.map(|cut| Site { rule, cut }));
@@ -98,7 +98,7 @@ pub fn repetitions(store: &mut Store, draft: &Draft, site: Site) -> Vec<Draft> {
     let wraps = |cut: &Cut| {
         cut.contains(context.size() - 1) && cut.size() > 1 && 2 * cut.size() <= context.size() + 2
     };
-    let around = cuts(store, &context, site.cut.rank())
+    let around = cuts(&context, site.cut.rank(), &mut store.work)
         .into_iter()
         .filter(wraps);
     let nearest = around
@@ -262,7 +262,7 @@ fn nearest_goals(
     store.work += 5 * goals.len();
     goals.sort_by_cached_key(|&goal| {
         let fragment = &store[goal.fragment];
-        let parts = fragment.bridges(|_| false, |_| true, |_, _| {});
+        let parts = fragment.component_count();
         let at_ports: u32 = store.outline(goal.fragment).0.count_ones();
         (
             fragment.size() + parser.strangeness(store, goal) as usize + parts,

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::draft::{Draft, Name, Rule, START};
 use super::generate::Generator;
 use super::parse::{GREAT_PATIENCE, Parser};
-use super::shape::{Item, Kind, Shape};
+use super::shape::{Item, Shape};
 use super::store::{Id, Store};
 use crate::model::{Control, Result};
 
@@ -94,7 +94,7 @@ fn witnesses(store: &mut Store, draft: &Draft) -> Vec<Id> {
             .collect_vec()
     };
     let mut graphs = Vec::new();
-    let mut contexts = vec![(START, Shape::of(&[], [Item::new(Kind::Call, START, &[])]))];
+    let mut contexts = vec![(START, Shape::of(&[], [Item::call(START, &[])]))];
     let mut next = 0;
     while let Some((head, context)) = contexts.get(next).cloned() {
         next += 1;

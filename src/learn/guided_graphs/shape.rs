@@ -8,15 +8,17 @@ use std::ops::{Index, IndexMut};
 
 use smallvec::{SmallVec, smallvec};
 
+use crate::graphs::{Bits, MOST_RANK};
+
 /// A vertex's number. The ports come first.
 pub type Vertex = u8;
 /// One value for each vertex or item of a shape.
 pub type Table<T> = SmallVec<[T; 32]>;
 
-/// The most ports that a shape has.
-pub const MAX_RANK: usize = 4;
 /// The most vertices that a shape has.
 pub const MAX_ORDER: usize = 250;
+/// The most items that a shape has.
+pub const MAX_SIZE: usize = 512;
 /// Stands for no vertex.
 pub const NONE: Vertex = Vertex::MAX;
 
@@ -66,13 +68,13 @@ pub struct Item {
     /// The number of its label or nonterminal.
     pub name: u16,
     arity: u8,
-    ends: [Vertex; MAX_RANK],
+    ends: [Vertex; MOST_RANK],
 }
 
 impl Item {
     #[inline]
     pub fn new(kind: Kind, name: u16, ends: &[Vertex]) -> Self {
-        let mut padded = [0; MAX_RANK];
+        let mut padded = [0; MOST_RANK];
         padded[..ends.len()].copy_from_slice(ends);
         Self {
             kind,
@@ -80,6 +82,12 @@ impl Item {
             arity: ends.len() as u8,
             ends: padded,
         }
+    }
+
+    /// A hole for a nonterminal.
+    #[inline]
+    pub fn call(name: u16, ends: &[Vertex]) -> Self {
+        Self::new(Kind::Call, name, ends)
     }
 
     #[inline]
@@ -99,18 +107,26 @@ impl Item {
 
     /// The same item on other vertices.
     #[inline]
-    pub fn moved(mut self, mut to: impl FnMut(Vertex) -> Vertex) -> Self {
-        for end in &mut self.ends[..self.arity as usize] {
-            *end = to(*end);
+    pub fn moved(self, mut to: impl FnMut(Vertex) -> Vertex) -> Self {
+        // The ends stay in one word: reading back bytes just written stalls the processor.
+        let (old, mut new) = (u32::from_le_bytes(self.ends), 0);
+        for nth in 0..self.arity {
+            new |= u32::from(to((old >> (8 * nth)) as Vertex)) << (8 * nth);
         }
-        self
+        Self {
+            ends: new.to_le_bytes(),
+            ..self
+        }
     }
 
     /// An edge with its ends exchanged.
     #[inline]
-    pub fn flipped(mut self) -> Self {
-        self.ends.swap(0, 1);
-        self
+    pub fn flipped(self) -> Self {
+        let [from, to, ..] = self.ends;
+        Self {
+            ends: [to, from, 0, 0],
+            ..self
+        }
     }
 
     /// The item, and an undirected edge once more with its ends exchanged.
@@ -144,6 +160,24 @@ impl Item {
         ends.map(|(nth, &end)| (end, self.look(nth)))
     }
 
+    /// The items that this one can lie on, given where its ends are, or [`NONE`] for anywhere.
+    #[inline]
+    pub fn pattern(self, image: impl Fn(Vertex) -> Vertex) -> Pattern {
+        let item = self.moved(image);
+        let fixed = item.moved(|end| if end == NONE { 0 } else { Vertex::MAX });
+        Pattern {
+            item,
+            mask: fixed.word() | u64::MAX << 32,
+        }
+    }
+
+    /// The item as a number whose low half is its ends.
+    #[inline]
+    fn word(self) -> u64 {
+        let symbol = u64::from(self.name) << 16 | (self.kind as u64) << 8 | u64::from(self.arity);
+        symbol << 32 | u64::from(u32::from_le_bytes(self.ends))
+    }
+
     /// The item as a number that sorts holes last, and otherwise by the highest end.
     #[inline]
     pub fn packed(self) -> u64 {
@@ -169,8 +203,26 @@ impl Item {
 
 impl Hash for Item {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        let symbol = u64::from(self.name) << 16 | (self.kind as u64) << 8 | u64::from(self.arity);
-        state.write_u64(symbol << 32 | u64::from(u32::from_le_bytes(self.ends)));
+        state.write_u64(self.word());
+    }
+}
+
+/// An item of which some ends may be anywhere.
+#[derive(Clone, Copy)]
+pub struct Pattern {
+    item: Item,
+    mask: u64,
+}
+
+impl Pattern {
+    #[inline]
+    pub fn admits(self, item: Item) -> bool {
+        (item.word() ^ self.item.word()) & self.mask == 0
+    }
+
+    #[inline]
+    pub fn end(self, nth: usize) -> Vertex {
+        self.item.ends[nth]
     }
 }
 
@@ -186,26 +238,34 @@ impl Shape {
     /// The shape of these items, with the given vertices as its ports.
     #[inline]
     pub fn of(ports: &[Vertex], items: impl IntoIterator<Item = Item>) -> Self {
+        let items = items.into_iter();
+        let mut shape = Self {
+            items: Vec::with_capacity(items.size_hint().1.unwrap_or(0)),
+            ..Self::default()
+        };
+        shape.set(ports, items);
+        shape
+    }
+
+    /// Like [`of`](Self::of), in the room that this shape has.
+    #[inline]
+    pub fn set(&mut self, ports: &[Vertex], items: impl Iterator<Item = Item>) {
         let mut numbers = ByVertex::all(NONE);
         let mut order = 0;
         let mut number = |vertex: Vertex| {
-            if numbers[vertex] == NONE {
-                numbers[vertex] = order;
-                order += 1;
-            }
-            numbers[vertex]
+            let number = numbers[vertex].min(order);
+            order += u8::from(number == order);
+            numbers[vertex] = number;
+            number
         };
         for &port in ports {
             number(port);
         }
-        let given = items.into_iter();
-        let mut items = Vec::with_capacity(given.size_hint().1.unwrap_or(0));
-        given.for_each(|item| items.push(item.moved(&mut number)));
-        Self {
-            rank: ports.len() as u8,
-            order,
-            items,
+        self.items.clear();
+        for item in items {
+            self.items.push(item.moved(&mut number));
         }
+        (self.rank, self.order) = (ports.len() as u8, order);
     }
 
     #[inline]
@@ -238,7 +298,7 @@ impl Shape {
         degrees
     }
 
-    /// This shape with `piece` glued into its first hole, unless that has too many vertices.
+    /// This shape with `piece` glued into its first hole, unless that is too large.
     /// The piece's items come last.
     pub fn filled(&self, piece: &Self) -> Option<Self> {
         self.filled_at(self.items.iter().position(Item::is_call)?, piece)
@@ -247,7 +307,7 @@ impl Shape {
     /// Like [`filled`](Self::filled), for the hole that is item number `at`.
     pub fn filled_at(&self, at: usize, piece: &Self) -> Option<Self> {
         let order = self.order as usize + (piece.order - piece.rank) as usize;
-        if order > MAX_ORDER {
+        if order > MAX_ORDER || self.size() + piece.size() > MAX_SIZE {
             return None;
         }
         let glued = |vertex: Vertex| match vertex.checked_sub(piece.rank) {
@@ -265,36 +325,64 @@ impl Shape {
         })
     }
 
-    /// Groups the items that `wanted` selects by the paths between them that avoid `cut`
-    /// vertices. Tells `visit` each one's index and group, and returns the number of groups.
+    /// The items with these numbers.
     #[inline]
-    pub fn bridges(
+    pub fn select<const W: usize>(&self, numbers: Bits<W>) -> impl Iterator<Item = Item> {
+        numbers.iter().map(|at| self.items[at])
+    }
+
+    /// The items at each vertex. The sets must have room for all.
+    #[inline]
+    pub fn incident<const W: usize>(&self) -> Table<Bits<W>> {
+        let mut table = self.table(Bits::EMPTY);
+        let incident = &mut table[..];
+        for (at, item) in self.items.iter().enumerate() {
+            for &end in item.ends() {
+                incident[end as usize] = incident[end as usize] | Bits::one(at);
+            }
+        }
+        table
+    }
+
+    /// Groups some items by the paths between them. `onward` gives the items that a path may go on
+    /// by from a vertex: none, where the shape is cut.
+    #[inline]
+    pub fn bridges<const W: usize>(
         &self,
-        cut: impl Fn(Vertex) -> bool,
-        wanted: impl Fn(usize) -> bool,
-        mut visit: impl FnMut(usize, usize),
-    ) -> usize {
+        mut left: Bits<W>,
+        onward: impl Fn(Vertex) -> Bits<W>,
+    ) -> impl Iterator<Item = Bits<W>> {
+        std::iter::from_fn(move || {
+            let before = left;
+            let mut pending = Bits::<W>::one(left.pop()?);
+            while let Some(at) = pending.pop() {
+                for &end in self.items[at].ends() {
+                    pending = pending | onward(end) & left;
+                }
+                left = left - pending;
+            }
+            Some(before - left)
+        })
+    }
+
+    /// The ends of each edge, the lower first.
+    pub fn pairs(&self) -> impl Iterator<Item = (Vertex, Vertex)> {
+        let ends = self
+            .items
+            .iter()
+            .filter(|item| item.is_edge())
+            .map(Item::ends);
+        ends.map(|ends| (ends[0].min(ends[1]), ends[0].max(ends[1])))
+    }
+
+    /// The number of parts that no edge joins.
+    pub fn component_count(&self) -> usize {
         let mut links = Links::new();
-        let free = |item: &Item| item.ends().iter().position(|&end| !cut(end));
-        for item in &self.items {
-            let Some(first) = free(item) else { continue };
-            for &end in item.ends()[first + 1..].iter().filter(|&&end| !cut(end)) {
-                links.join(item.ends[first], end);
-            }
-        }
-        let (mut of_root, mut count) = (ByVertex::all(u16::MAX), 0);
-        for (index, item) in self.items.iter().enumerate() {
-            if wanted(index) {
-                let group = free(item).map_or(count, |first| {
-                    let group = &mut of_root[links.root(item.ends[first])];
-                    *group = count.min(*group);
-                    *group
-                });
-                count = count.max(group + 1);
-                visit(index, group.into());
-            }
-        }
-        count.into()
+        usize::from(self.order)
+            - self
+                .pairs()
+                .filter(|&(low, high)| links.join(low, high))
+                .count()
     }
 }
 

@@ -1,24 +1,22 @@
 //! Laying a rule's body over a fragment, to find what would have to fill its holes.
 
-use std::cell::Cell;
-
 use smallvec::SmallVec;
 
-use super::shape::{ByVertex, Item, MAX_RANK, NONE, Shape, Vertex};
+use super::shape::{ByVertex, Item, MAX_SIZE, NONE, Shape, Table, Vertex};
+use crate::graphs::{Bits, MOST_RANK};
 
 /// The most holes in a body.
 pub const MAX_CALLS: usize = 6;
 /// Past this much work the remaining ways are not looked for.
 const MAX_WORK: usize = 400_000;
 /// A hole has one bit for each of its ports, and one for holding anything at all.
-const HOLE_BITS: usize = MAX_RANK + 1;
-/// Marks an item of the host that one of the body's own stands for.
-const USED: u16 = u16::MAX;
+const HOLE_BITS: usize = MOST_RANK + 1;
+/// The words in a set that has room for the items of any shape.
+const WIDEST: usize = MAX_SIZE / 64;
 
-/// The ways in which a body fits a fragment.
+/// How a body fits a fragment.
+#[derive(Debug, PartialEq, Eq)]
 pub struct Splits {
-    /// For each way in turn, one fragment for each hole.
-    pub pieces: Vec<Shape>,
     /// Whether there is any way. A body with no holes has no pieces to show for it.
     pub fits: bool,
     /// The work that it took.
@@ -26,36 +24,13 @@ pub struct Splits {
 }
 
 impl Splits {
-    /// Finds the ways. `body` must be standardised.
-    pub fn find(body: &Shape, host: &Shape) -> Self {
-        let (solid, holes) = body.items.split_at(body.size() - body.calls().count());
-        let mut matcher = Matcher {
-            host,
-            solid,
-            holes,
-            degrees: body.degrees(),
-            host_degrees: host.degrees(),
-            order: body.order,
-            touches: ByVertex::all(0),
-            image: ByVertex::all(NONE),
-            source: ByVertex::all(NONE),
-            groups: vec![0; host.size()],
-            bridges: SmallVec::new(),
-            found: Self {
-                pieces: Vec::new(),
-                fits: false,
-                work: 12,
-            },
-        };
-        for (hole, call) in holes.iter().enumerate() {
-            for (port, &end) in call.ends().iter().enumerate() {
-                matcher.touches[end] |= 1 << (hole * HOLE_BITS + port);
-            }
+    /// Finds the ways. For each in turn, `visit` gets one piece for each hole. `body` must be
+    /// standardised.
+    pub fn find(body: &Shape, host: &Shape, visit: &mut dyn FnMut(&Shape)) -> Self {
+        match host.size() <= Bits::<1>::CAPACITY {
+            true => Matcher::<1>::run(body, host, visit),
+            false => Matcher::<WIDEST>::run(body, host, visit),
         }
-        if body.ports().iter().all(|&port| matcher.place(port, port)) {
-            matcher.match_solid(0);
-        }
-        matcher.found
     }
 
     /// Whether every way was found.
@@ -64,46 +39,72 @@ impl Splits {
     }
 }
 
-/// A part of the host that must go into one hole whole.
+/// Where something touches the body's holes.
 #[derive(Clone, Copy)]
-struct Bridge {
-    /// The holes that have all its attachments as ports.
+struct Contact {
+    /// The holes that have all its vertices as ports.
     holes: u8,
     /// The ports of holes that it touches.
-    touches: u32,
+    ports: u32,
+}
+
+/// A part of the host that must go into one hole whole.
+#[derive(Clone, Copy)]
+struct Bridge<const W: usize> {
+    items: Bits<W>,
+    contact: Contact,
     /// The hole that it is in.
-    hole: u8,
+    hole: usize,
 }
 
-impl Bridge {
-    /// Notes that it hangs on a vertex of the body which is these ports of holes.
-    fn attach(&mut self, touches: u32) {
-        self.touches |= touches;
-        for hole in (0..MAX_CALLS).filter(|&hole| touches & bits_of(hole) == 0) {
-            self.holes &= !(1 << hole);
-        }
-    }
-}
-
-struct Matcher<'a> {
+struct Matcher<'a, const W: usize> {
     host: &'a Shape,
     solid: &'a [Item],
     holes: &'a [Item],
-    /// The number of the body's vertices.
-    order: u8,
-    degrees: ByVertex<u8>,
-    host_degrees: ByVertex<u8>,
-    /// For each vertex of the body, the ports of holes that it is.
-    touches: ByVertex<u32>,
+    /// By vertex of the body.
+    contacts: &'a [Contact],
+    degrees: &'a ByVertex<u8>,
     image: ByVertex<Vertex>,
+    /// By vertex of the host.
+    incident: &'a [Bits<W>],
+    host_degrees: &'a ByVertex<u8>,
     source: ByVertex<Vertex>,
-    /// For each item of the host, its bridge, or [`USED`].
-    groups: Vec<u16>,
-    bridges: SmallVec<[Bridge; 8]>,
+    /// The items of the host that none of the body's own stands for.
+    left: Bits<W>,
+    bridges: SmallVec<[Bridge<W>; 8]>,
+    piece: Shape,
+    visit: &'a mut dyn FnMut(&Shape),
     found: Splits,
 }
 
-impl Matcher<'_> {
+impl<const W: usize> Matcher<'_, W> {
+    fn run(body: &Shape, host: &Shape, visit: &mut dyn FnMut(&Shape)) -> Splits {
+        let (solid, holes) = body.items.split_at(body.size() - body.calls().count());
+        let mut matcher = Matcher::<W> {
+            host,
+            solid,
+            holes,
+            contacts: &contacts(body),
+            degrees: &body.degrees(),
+            image: ByVertex::all(NONE),
+            incident: &host.incident(),
+            host_degrees: &host.degrees(),
+            source: ByVertex::all(NONE),
+            left: Bits::below(host.size()),
+            bridges: SmallVec::new(),
+            piece: Shape::default(),
+            visit,
+            found: Splits {
+                fits: false,
+                work: 12,
+            },
+        };
+        if body.ports().iter().all(|&port| matcher.place(port, port)) {
+            matcher.match_solid(0);
+        }
+        matcher.found
+    }
+
     fn is_done(&self) -> bool {
         !self.found.is_complete() || self.found.fits && self.holes.is_empty()
     }
@@ -111,7 +112,7 @@ impl Matcher<'_> {
     /// Puts an unplaced vertex of the body on a vertex of the host, if it fits there.
     fn place(&mut self, vertex: Vertex, on: Vertex) -> bool {
         let (needs, has) = (self.degrees[vertex], self.host_degrees[on]);
-        let open = self.touches[vertex] != 0;
+        let open = self.contacts[vertex as usize].holes != 0;
         let fits = self.source[on] == NONE && (needs == has || open && needs < has);
         if fits {
             self.image[vertex] = on;
@@ -130,20 +131,21 @@ impl Matcher<'_> {
             return self.place_rest();
         };
         self.found.work += 1 + self.host.size() / 2;
-        let first = self.image[wanted.ends()[0]];
-        for (index, &item) in self.host.items.iter().enumerate() {
-            let is_near = first == NONE || item.ends().contains(&first);
-            if is_near
-                && (item.kind, item.name) == (wanted.kind, wanted.name)
-                && self.groups[index] != USED
-            {
-                self.groups[index] = USED;
+        let left = self.left;
+        let near = match self.image[wanted.ends()[0]] {
+            NONE => left,
+            first => left & self.incident[first as usize],
+        };
+        for at in near.iter() {
+            let item = self.host.items[at];
+            if (item.kind, item.name) == (wanted.kind, wanted.name) {
+                self.left = left - Bits::one(at);
                 for item in item.orientations() {
                     self.match_ends(wanted.ends(), item.ends(), next);
                 }
-                self.groups[index] = 0;
             }
         }
+        self.left = left;
     }
 
     /// Lays these ends of the body's `nth` item on those of the host, and goes on to the next.
@@ -164,7 +166,8 @@ impl Matcher<'_> {
 
     /// Places the vertices that only holes touch.
     fn place_rest(&mut self) {
-        let Some(vertex) = (0..self.order).find(|&vertex| self.image[vertex] == NONE) else {
+        let mut vertices = 0..self.contacts.len() as Vertex;
+        let Some(vertex) = vertices.find(|&vertex| self.image[vertex] == NONE) else {
             return self.share_out();
         };
         for on in self.host.rank..self.host.order {
@@ -178,47 +181,54 @@ impl Matcher<'_> {
     /// Shares what the body's own items leave of the host among the holes.
     fn share_out(&mut self) {
         self.found.work += 2 * self.host.size();
-        let anywhere = Bridge {
-            holes: (1 << self.holes.len()) - 1,
-            touches: 0,
-            hole: 0,
-        };
         self.bridges.clear();
-        let is_placed = |on: Vertex| self.source[on] != NONE;
-        let groups = Cell::from_mut(&mut self.groups[..]).as_slice_of_cells();
-        let is_left = |index: usize| groups[index].get() != USED;
-        self.host.bridges(is_placed, is_left, |index, group| {
-            groups[index].set(group as u16);
-            if group == self.bridges.len() {
-                self.bridges.push(anywhere);
+        let onward = |on: Vertex| match self.source[on] {
+            NONE => self.incident[on as usize],
+            _ => Bits::EMPTY,
+        };
+        for items in self.host.bridges(self.left, onward) {
+            let contact = self.contact(items);
+            if contact.holes == 0 {
+                return;
             }
-            for &on in self.host.items[index].ends() {
-                if is_placed(on) {
-                    self.bridges[group].attach(self.touches[self.source[on]]);
-                }
-            }
-        });
-        if self.bridges.iter().all(|bridge| bridge.holes != 0) {
-            let wanted = self.holes.iter().enumerate().map(|(hole, call)| {
-                (((1 << call.ends().len()) - 1) | 1 << MAX_RANK) << (hole * HOLE_BITS)
+            self.bridges.push(Bridge {
+                items,
+                contact,
+                hole: 0,
             });
-            self.assign(0, wanted.sum());
         }
+        let wanted = self.holes.iter().enumerate().map(|(hole, call)| {
+            (((1 << call.ends().len()) - 1) | 1 << MOST_RANK) << (hole * HOLE_BITS)
+        });
+        self.assign(0, wanted.sum());
+    }
+
+    /// Where these items of the host hang on the body.
+    #[inline]
+    fn contact(&self, items: Bits<W>) -> Contact {
+        let (mut holes, mut ports) = ((1 << self.holes.len()) - 1, 0);
+        for (contact, &on) in self.contacts.iter().zip(&self.image.0) {
+            if items.meets(self.incident[on as usize]) {
+                holes &= contact.holes;
+                ports |= contact.ports;
+            }
+        }
+        Contact { holes, ports }
     }
 
     /// Tries each hole for each bridge from `next` on. `missing` is what no bridge touches yet.
     fn assign(&mut self, next: usize, missing: u32) {
         self.found.work += 1;
-        let Some(&bridge) = self.bridges.get(next) else {
+        let Some(&Bridge { contact, .. }) = self.bridges.get(next) else {
             if missing == 0 {
                 self.record();
             }
             return;
         };
-        for hole in (0..self.holes.len()).filter(|hole| bridge.holes >> hole & 1 == 1) {
+        for hole in (0..self.holes.len()).filter(|hole| contact.holes >> hole & 1 == 1) {
             if !self.is_done() {
-                self.bridges[next].hole = hole as u8;
-                let given = bridge.touches & bits_of(hole) | 1 << (hole * HOLE_BITS + MAX_RANK);
+                self.bridges[next].hole = hole;
+                let given = contact.ports & bits_of(hole) | 1 << (hole * HOLE_BITS + MOST_RANK);
                 self.assign(next + 1, missing & !given);
             }
         }
@@ -227,15 +237,27 @@ impl Matcher<'_> {
     fn record(&mut self) {
         self.found.fits = true;
         self.found.work += 12 * self.host.size();
-        let bridges = &self.bridges[..];
-        for (hole, call) in (0..).zip(self.holes) {
+        for (hole, call) in self.holes.iter().enumerate() {
             let ports = call.moved(|vertex| self.image[vertex]);
-            let is_inside = |group: u16| group != USED && bridges[usize::from(group)].hole == hole;
-            let items = self.host.items.iter().zip(&self.groups);
-            let inside = items.filter_map(|(&item, &group)| is_inside(group).then_some(item));
-            self.found.pieces.push(Shape::of(ports.ends(), inside));
+            let bridges = self.bridges.iter().filter(|bridge| bridge.hole == hole);
+            let inside = bridges.fold(Bits::<W>::EMPTY, |all, bridge| all | bridge.items);
+            self.piece.set(ports.ends(), self.host.select(inside));
+            (self.visit)(&self.piece);
         }
     }
+}
+
+/// Where each vertex of a body touches its holes.
+#[inline]
+fn contacts(body: &Shape) -> Table<Contact> {
+    let mut contacts = body.table(Contact { holes: 0, ports: 0 });
+    for (hole, call) in body.calls().enumerate() {
+        for (port, &end) in call.ends().iter().enumerate() {
+            contacts[end as usize].holes |= 1 << hole;
+            contacts[end as usize].ports |= 1 << (hole * HOLE_BITS + port);
+        }
+    }
+    contacts
 }
 
 fn bits_of(hole: usize) -> u32 {

@@ -9,12 +9,13 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::shape::{Item, Shape};
+use super::shape::{Item, Shape, Table};
 use super::split::Splits;
 use crate::model::Control;
 
 /// The size of a full store, in cells of about ten bytes.
 const MAX_CELLS: usize = 50_000_000;
+const MAX_RECENT_CELLS: usize = 2_000_000;
 
 /// A shape's number in the [`Store`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -84,6 +85,10 @@ pub struct Store {
     shapes: IndexMap<Shape, Facts, FxBuildHasher>,
     ways: FxHashMap<(Id, Id), Ways>,
     pieces: Vec<Id>,
+    /// Shapes as they were before standardising, most of which come again. Forgetting them changes
+    /// nothing but the time taken.
+    recent: FxHashMap<Shape, Id>,
+    recent_cells: usize,
     /// The items of all shapes together.
     items: usize,
     /// A unit is about the time it takes to look at one item.
@@ -106,14 +111,26 @@ impl Store {
     }
 
     /// Standardises a shape and returns its number.
-    pub fn add(&mut self, mut shape: Shape) -> Id {
-        let invariant = shape.standardise();
-        self.add_standard(shape, invariant)
+    pub fn add(&mut self, shape: Shape) -> Id {
+        if let Some(&known) = self.recent.get(&shape) {
+            self.work += adding_work(&shape);
+            return known;
+        }
+        let mut standard = shape.clone();
+        let invariant = standard.standardise();
+        let id = self.add_standard(standard, invariant);
+        if self.recent_cells > MAX_RECENT_CELLS {
+            self.recent.clear();
+            self.recent_cells = 0;
+        }
+        self.recent_cells += 10 + shape.size();
+        self.recent.insert(shape, id);
+        id
     }
 
     /// The number of a shape that has been standardised.
     pub fn add_standard(&mut self, mut shape: Shape, invariant: u64) -> Id {
-        self.work += 10 + shape.size() * (10 + shape.size() / 2);
+        self.work += adding_work(&shape);
         let index = self.shapes.get_index_of(&shape).unwrap_or_else(|| {
             self.items += shape.size();
             shape.items.shrink_to_fit();
@@ -158,25 +175,41 @@ impl Store {
                 ..Ways::default()
             };
         }
-        let splits = Splits::find(&self[body], &self[host]);
-        self.work += splits.work - 12 * splits.pieces.iter().map(Shape::size).sum::<usize>();
-        let (fits, cut_short) = (splits.fits, !splits.is_complete());
-        let pieces = splits
-            .pieces
-            .into_iter()
-            .map(|piece| self.add(piece))
-            .collect_vec();
-        let start = self.pieces.len() as u32;
-        let distinct = pieces.chunks(holes.max(1)).sorted_unstable().dedup();
-        self.pieces.extend(distinct.flatten());
-        let ways = Ways {
-            pieces: start..self.pieces.len() as u32,
-            fits,
-            cut_short,
-        };
+        let ways = self.find_ways(body, holes, host);
         self.ways.insert((body, host), ways.clone());
         ways
     }
+
+    fn find_ways(&mut self, body: Id, holes: usize, host: Id) -> Ways {
+        let (mut found, mut items, mut work) = (Vec::new(), 0, 0);
+        let splits = Splits::find(&self[body], &self[host], &mut |piece| {
+            let known = self
+                .recent
+                .get(piece)
+                .inspect(|_| work += adding_work(piece));
+            found.push(known.copied().ok_or_else(|| piece.clone()));
+            items += piece.size();
+        });
+        // Adding a piece is charged in the place of making it.
+        self.work += work + splits.work - 12 * items;
+        let pieces = found
+            .into_iter()
+            .map(|piece| piece.unwrap_or_else(|new| self.add(new)));
+        let pieces: Table<Id> = pieces.collect();
+        let start = self.pieces.len() as u32;
+        let mut distinct: Table<&[Id]> = pieces.chunks(holes.max(1)).collect();
+        distinct.sort_unstable();
+        self.pieces.extend(distinct.into_iter().dedup().flatten());
+        Ways {
+            pieces: start..self.pieces.len() as u32,
+            fits: splits.fits,
+            cut_short: !splits.is_complete(),
+        }
+    }
+}
+
+fn adding_work(shape: &Shape) -> usize {
+    10 + shape.size() * (10 + shape.size() / 2)
 }
 
 impl Index<Id> for Store {

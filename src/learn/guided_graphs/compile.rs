@@ -11,15 +11,15 @@ use super::draft::{Draft, Name, Rule, START};
 use super::habits::{Boundary, Habits};
 use super::shape::Shape;
 use super::spelling::Spelling;
-use super::store::Store;
+use super::store::{Id, Store};
 use crate::graphs::Label;
 use crate::model::{Control, Result};
 
 /// The most parts that the nonterminals are split into, and the most rules among them.
-const MAX_PARTS: usize = 2_000;
-const MAX_RULES: usize = 20_000;
+const MOST_PARTS: usize = 2_000;
+const MOST_RULES: usize = 20_000;
 /// The most combinations of parts that are worth trying.
-pub const MAX_TRIES: usize = 400_000;
+pub const MOST_TRIES: usize = 400_000;
 
 /// A draft that needs no habits.
 pub struct Compiled {
@@ -29,8 +29,9 @@ pub struct Compiled {
 }
 
 impl Compiled {
-    /// A draft with no holes keeps the habits of its own graphs.
-    pub fn of_listing(store: &Store, draft: Draft, spelling: &Spelling) -> Self {
+    /// The draft of these graphs and no others.
+    pub fn of_listing(store: &Store, graphs: &[Id], spelling: &Spelling) -> Self {
+        let draft = Draft::default().with_listed(store, graphs);
         let labelled = |rule: &Rule| (*rule, spelling.labels(&store[rule.skeleton]));
         Self {
             labels: draft.rules().iter().map(labelled).collect(),
@@ -97,7 +98,7 @@ struct Product<'a> {
 
 impl Product<'_> {
     fn is_too_large(&self) -> bool {
-        self.parts.len() > MAX_PARTS || self.instances.len() > MAX_RULES || self.tries == 0
+        self.parts.len() > MOST_PARTS || self.instances.len() > MOST_RULES || self.tries == 0
     }
 
     /// Fills the rule's holes from the `nth` on, where `body` has the earlier ones filled.

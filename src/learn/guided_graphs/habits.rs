@@ -7,9 +7,10 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::shape::{Item, Kind, Links, Shape, Table, Vertex, mix};
+use crate::graphs::MOST_RANK;
 
 /// A star with more parts than this is not taken apart.
-const MAX_PARTS: usize = 4096;
+const MOST_PARTS: usize = 4096;
 
 /// How much of a vertex the habits look at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,9 +90,9 @@ impl NewStar {
 /// All that the habits need to know of a fragment to judge a graph that holds it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Boundary {
-    stars: [Star; 4],
+    stars: [Star; MOST_RANK],
     /// For each port, the first port that a path joins it to.
-    linked: [Vertex; 4],
+    linked: [Vertex; MOST_RANK],
     /// A bit for each pair of ports that an edge joins.
     adjacent: u16,
 }
@@ -274,7 +275,7 @@ fn parts(shape: &Shape, vertex: Vertex, detail: Detail) -> Option<Vec<Star>> {
     rays(shape, vertex, detail).try_fold(vec![Star::default()], |parts, ray| {
         let grown = parts.iter().map(|part| part.plus(ray));
         let parts = parts.iter().copied().chain(grown).unique().collect_vec();
-        (parts.len() <= MAX_PARTS).then_some(parts)
+        (parts.len() <= MOST_PARTS).then_some(parts)
     })
 }
 

@@ -4,12 +4,10 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::compile::compile;
-use super::draft::{Cost, Draft, Rule, START};
+use super::compile::{Compiled, compile};
+use super::draft::{Cost, Draft, GREAT_PATIENCE, Parser, Rule, START};
 use super::habits::{Detail, Habits};
-use super::loose::loose_drafts;
-use super::parse::{GREAT_PATIENCE, Parser};
-use super::search::Search;
+use super::search::{Search, loose_drafts};
 use super::shape::Shape;
 use super::spelling::Spelling;
 use super::store::{Id, Store};
@@ -23,7 +21,7 @@ const FIRST_LOT: usize = 12;
 /// A graph with more items than this is slow to try every draft on.
 pub const LARGE: usize = 20;
 /// How often the search is sent back for a member that its best draft misses.
-const MAX_RETRIES: usize = 4;
+const MOST_RETRIES: usize = 4;
 
 /// The work allowed for trying the best draft on all members, and for doing so in a hurry.
 const CHECKING_WORK: usize = 150_000_000;
@@ -123,19 +121,14 @@ impl Inquiry {
 
     /// The members, smallest first.
     pub fn smallest_members(&self) -> Vec<Id> {
-        self.by_size(self.members.iter().copied())
-    }
-
-    fn by_size(&self, graphs: impl Iterator<Item = Id>) -> Vec<Id> {
-        graphs
-            .sorted_by_key(|&graph| self.store[graph].size())
-            .collect()
+        self.store.by_size(self.members.iter().copied())
     }
 
     /// The non-members that the habits do not account for, smallest first.
     pub fn counterexamples(&self) -> Vec<Id> {
         let allowed = |graph: &Id| self.habits.allow(&self.store[*graph]);
-        self.by_size(self.non_members.iter().copied().filter(allowed))
+        self.store
+            .by_size(self.non_members.iter().copied().filter(allowed))
     }
 
     /// The cheapest drafts, each with what it costs above the least.
@@ -165,36 +158,53 @@ impl Inquiry {
         self.search_for(work, control)?;
         loop {
             let draft = self.favourite(control)?;
-            let most = if retries < MAX_RETRIES { 1 } else { usize::MAX };
+            let most = if retries < MOST_RETRIES {
+                1
+            } else {
+                usize::MAX
+            };
             let missed = self.missed(&draft, &members, most, control)?;
             if let Some(&graph) = missed
                 .first()
-                .filter(|_| retries < MAX_RETRIES && !self.is_overwhelmed)
+                .filter(|_| retries < MOST_RETRIES && !self.is_overwhelmed)
             {
                 retries += 1;
                 self.search.hold_to(&self.store, graph, true);
                 self.search_for(STEP.min(work / 4), control)?;
                 continue;
             }
-            self.best = draft.with(
-                missed
-                    .iter()
-                    .map(|&graph| Rule::listing(&self.store, graph)),
-            );
+            self.best = draft.with_listed(&self.store, &missed);
             let Some(graph) = self.wrongly_derived(&counterexamples, control)? else {
                 return Ok(());
             };
             if !self.search.hold_to(&self.store, graph, false) {
-                self.best = Draft::listing(&self.store, members);
+                self.best = Draft::default().with_listed(&self.store, &members);
                 return Ok(());
             }
             self.search_for(work / 16, control)?;
         }
     }
 
+    /// A draft with the habits built in, unless that takes too many rules or tries.
+    pub fn compile(
+        &self,
+        draft: &Draft,
+        tries: usize,
+        control: &Control,
+    ) -> Result<Option<Compiled>> {
+        compile(
+            &self.store,
+            draft,
+            &self.habits,
+            &self.spelling,
+            tries,
+            control,
+        )
+    }
+
     /// Lets the best draft make one more member, with no search.
     pub fn list(&mut self, member: Id) {
-        self.best = self.best.with([Rule::listing(&self.store, member)]);
+        self.best = self.best.with_listed(&self.store, &[member]);
     }
 
     /// Of the few cheapest drafts, the one that reads best: few rules once the habits are built
@@ -204,14 +214,7 @@ impl Inquiry {
         let mut scored = Vec::new();
         for (extra, draft) in self.rivals(CLOSE, if is_quick { FINALISTS } else { 1 }, control)? {
             if is_quick && !self.lengths.contains_key(&draft) {
-                let compiled = compile(
-                    &self.store,
-                    &draft,
-                    &self.habits,
-                    &self.spelling,
-                    QUICK_TRIES,
-                    control,
-                )?;
+                let compiled = self.compile(&draft, QUICK_TRIES, control)?;
                 let length = compiled.map_or(usize::MAX, |compiled| compiled.draft.rules().len());
                 self.lengths.insert(draft.clone(), length);
             }

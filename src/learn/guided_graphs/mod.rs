@@ -1,64 +1,57 @@
 //! The guided graph learner: the shortest grammar that fits, tested with few questions.
 //!
-//! `search` looks for short drafts that derive every member and no non-member, leaving to the
-//! `habits` what all members have in common. `interview` asks about the graphs on which those
-//! drafts differ, then tests the winner. `compile` makes one grammar of draft and habits.
+//! Each module uses only those above it.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `shape`, `store` | Graphs and bodies in one compact form, each kept once with what is known of it |
+//! | `draft` | A grammar as the search holds it: parsing, generating and folding with it |
+//! | `habits`, `spelling` | What all members have in common, and their labels |
+//! | `compile` | One grammar of a draft and the habits |
+//! | `search`, `inquiry` | Short drafts that derive every member and no non-member |
+//! | `prune`, `writing` | The grammar that the user gets |
+//! | `interview` | Questions on which the drafts differ, and then tests of the winner |
+//!
+//! A budget is a count of work, which decides the questions. A change to what is counted, or to
+//! the order of anything, leads stored sessions to questions that they have no answers for.
 
-mod agenda;
-mod catalogue;
 mod compile;
-mod cut;
-mod dispute;
 mod draft;
-mod exchange;
-mod fit;
-mod fold;
-mod gaps;
-mod generate;
 mod habits;
 mod inquiry;
 mod interview;
-mod likeness;
-mod loose;
-mod moves;
-mod parse;
-mod probe;
 mod prune;
 mod search;
 mod shape;
 mod spelling;
-mod split;
-mod standard;
-mod state;
 mod store;
 #[cfg(test)]
 mod tests;
-mod wider;
 mod writing;
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use self::compile::{MAX_TRIES, compile};
+use self::compile::MOST_TRIES;
 use self::habits::Detail;
 use self::inquiry::{Inquiry, STEP};
-use self::interview::Interview;
-use self::shape::{MAX_ORDER, Shape};
-use self::spelling::{MAX_EDGES, Spelling};
-use self::writing::Writer;
+use self::interview::interview;
+use self::shape::{MOST_ORDER, Shape};
+use self::spelling::{MOST_EDGES, Spelling};
+use self::writing::{Writer, in_form};
 use super::{Evidence, Learner, Settings, Teacher, Verdict};
 use crate::grammar::{Form, Rules};
 use crate::graphs::{Alphabet, Fragment, Graph, GraphGrammar, MOST_RANK, least_rank};
 use crate::model::{Control, Error, Result, Sample};
 
 /// Unless the settings say otherwise, no question has a vertex with more edges than this.
-const MAX_DEGREE: usize = 8;
+const DEFAULT_DEGREE: usize = 8;
 /// With more stars than this, the samples have surely not shown them all.
-const MAX_STARS: usize = 30;
+const MOST_STARS: usize = 30;
 /// The rank that the samples need is judged from this many of the smallest.
 const RANKED_SAMPLES: usize = 4;
 /// While samples are read one by one, only this many of those not derived start a search.
-const MAX_REBUILDS: usize = 12;
+const MOST_REBUILDS: usize = 12;
 
 /// Learns a graph grammar from samples and tens of questions.
 ///
@@ -102,7 +95,7 @@ impl GuidedGraphs {
                 .collect(),
             spelling,
             max_rank: settings.rank.unwrap_or(MOST_RANK).min(MOST_RANK),
-            max_degree: settings.degree.unwrap_or(MAX_DEGREE),
+            max_degree: settings.degree.unwrap_or(DEFAULT_DEGREE),
             inquiry: None,
             rebuilds: 0,
             grammar: None,
@@ -144,20 +137,17 @@ impl GuidedGraphs {
     fn first_guess(&self, control: &Control) -> Result<Inquiry> {
         for detail in [Detail::Edges, Detail::Degree, Detail::Label] {
             let mut inquiry = self.open(self.samples.len(), detail, control)?;
-            if inquiry.habits.variety() > MAX_STARS && detail != Detail::Label {
+            if inquiry.habits.variety() > MOST_STARS && detail != Detail::Label {
                 continue;
             }
             inquiry.revise(STEP, control)?;
             if inquiry.is_overwhelmed {
                 break;
             }
-            let Inquiry {
-                store,
-                best,
-                habits,
-                ..
-            } = &inquiry;
-            if compile(store, best, habits, &self.spelling, MAX_TRIES, control)?.is_some() {
+            if inquiry
+                .compile(&inquiry.best, MOST_TRIES, control)?
+                .is_some()
+            {
                 return Ok(inquiry);
             }
         }
@@ -172,7 +162,7 @@ impl GuidedGraphs {
 fn check_sizes(evidence: &Evidence<Graph>) -> Result<()> {
     let too_large = |graphs: &[Graph]| graphs.iter().position(|graph| !Spelling::fits(graph));
     let cause = format!(
-        "the guided learner takes graphs of up to {MAX_ORDER} vertices and {MAX_EDGES} edges; \
+        "the guided learner takes graphs of up to {MOST_ORDER} vertices and {MOST_EDGES} edges; \
          leave this one out"
     );
     match (
@@ -182,60 +172,6 @@ fn check_sizes(evidence: &Evidence<Graph>) -> Result<()> {
         (Some(index), _) => Err(Error::Sample { index, cause }),
         (_, Some(index)) => Err(Error::Limit(format!("non-member {}: {cause}", index + 1))),
         (None, None) => Ok(()),
-    }
-}
-
-/// Asks until no question is worth asking, or none can be.
-fn interview(
-    inquiry: &mut Inquiry,
-    max_degree: usize,
-    teacher: &mut dyn Teacher<GraphGrammar>,
-) -> Result<()> {
-    let control = &teacher.control().clone();
-    let mut interview = Interview::new(inquiry, max_degree);
-    let (mut shown, mut thought_hard) = (None, false);
-    inquiry.is_hurried = true;
-    loop {
-        if shown.as_ref() != Some(&inquiry.best) {
-            shown = Some(inquiry.best.clone());
-            teacher
-                .show(&mut |form| Ok(in_form(&Writer::new(inquiry, control)?.passing()?, form)))?;
-        }
-        let probe = if teacher.is_available() {
-            interview.next(inquiry, control)?
-        } else {
-            None
-        };
-        let Some(probe) = probe else {
-            if std::mem::replace(&mut thought_hard, true) {
-                if !inquiry.has_arrears {
-                    return Ok(());
-                }
-                inquiry.is_hurried = false;
-            }
-            // The longer the draft, the likelier it is that a shorter one has been missed.
-            let most = interview.most_thought();
-            inquiry.revise(
-                (inquiry.best.cost() / 30).pow(2).clamp(1, most) * STEP,
-                control,
-            )?;
-            continue;
-        };
-        let answer = teacher.ask_one(probe.question(&inquiry.store, &inquiry.spelling))?;
-        let mut effort = 0;
-        if interview.hear(inquiry, &probe, answer) {
-            (shown, thought_hard) = (None, false);
-            // Many surprises are a sign that more thought would save questions.
-            effort = (1 + interview.surprises() / 6).min(4);
-        }
-        inquiry.revise(effort * STEP, control)?;
-    }
-}
-
-fn in_form(readable: &GraphGrammar, form: Form) -> GraphGrammar {
-    match form {
-        Form::Readable => readable.clone(),
-        Form::Raw => readable.normal_form(),
     }
 }
 
@@ -254,7 +190,7 @@ impl Learner<GraphGrammar> for GuidedGraphs {
         }
         self.rebuilds += 1;
         self.grammar = None;
-        if self.rebuilds <= MAX_REBUILDS {
+        if self.rebuilds <= MOST_REBUILDS {
             inquiry.revise(STEP / self.rebuilds, teacher.control())?;
         } else {
             inquiry.list(graph);

@@ -7,20 +7,18 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::draft::{Draft, Name, Rule, START};
-use super::generate::Generator;
-use super::parse::{GREAT_PATIENCE, Parser};
+use super::draft::{Draft, GREAT_PATIENCE, Generator, Name, Parser, Rule, START};
 use super::shape::{Item, Shape};
 use super::store::{Id, Store};
 use crate::model::{Control, Result};
 
 /// A larger draft is left as it is.
-const MAX_RULES: usize = 160;
+const MOST_RULES: usize = 160;
 /// How many graphs of each size are made, and how far past the largest witness.
 const WIDTH: usize = 12;
 const REACH: usize = 2;
 /// The most witnesses of one rule.
-const MAX_FILLINGS: usize = 200;
+const MOST_FILLINGS: usize = 200;
 
 /// The draft without the rules that this much work finds to be needless.
 pub fn pruned(
@@ -31,7 +29,7 @@ pub fn pruned(
     control: &Control,
 ) -> Result<Draft> {
     let mut draft = draft.clone();
-    if draft.rules().len() > MAX_RULES {
+    if draft.rules().len() > MOST_RULES {
         return Ok(draft);
     }
     let deadline = store.work + work;
@@ -101,7 +99,7 @@ fn witnesses(store: &mut Store, draft: &Draft) -> Vec<Id> {
         for rule in draft.rules_of(head) {
             let body = context.filled(&store[rule.skeleton]);
             let fillings = rule.calls().iter().map(fragments).multi_cartesian_product();
-            graphs.extend(fillings.take(MAX_FILLINGS).filter_map(|filling| {
+            graphs.extend(fillings.take(MOST_FILLINGS).filter_map(|filling| {
                 filling
                     .iter()
                     .try_fold(body.clone()?, |body, piece| body.filled(piece))

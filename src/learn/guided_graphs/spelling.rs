@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::shape::{Item, Kind, MAX_ORDER, Shape, Vertex};
+use super::shape::{Item, Kind, MOST_ORDER, Shape, Vertex};
 use crate::graphs::{Alphabet, Cut, Edge, Graph, Label, LabelId};
 
 /// The most edges in a graph to learn from.
-pub const MAX_EDGES: usize = 250;
+pub const MOST_EDGES: usize = 250;
 
 /// The labels of the samples as numbers. The commonest vertex label goes without saying: a
 /// vertex has a tag only if it has another label, or no edge.
@@ -52,7 +52,7 @@ impl Spelling {
 
     /// Whether a shape can hold the graph.
     pub fn fits(graph: &Graph) -> bool {
-        graph.vertex_count() <= MAX_ORDER && graph.edge_count() <= MAX_EDGES
+        graph.vertex_count() <= MOST_ORDER && graph.edge_count() <= MOST_EDGES
     }
 
     /// The graph as a shape, unless it is too large or has what no sample has.
@@ -95,29 +95,26 @@ impl Spelling {
     /// Whether [`shape`](Self::shape) could have made this shape, which has no vertex with two tags.
     pub fn is_proper(&self, shape: &Shape) -> bool {
         let degrees = shape.degrees();
-        let mut tags = shape.items.iter().filter(|item| item.kind == Kind::Tag);
-        tags.all(|tag| degrees[tag.ends()[0]] == 1 || self.label(tag) != self.usual)
+        shape
+            .tags()
+            .all(|(vertex, tag)| degrees[vertex] == 1 || self.label(tag) != self.usual)
     }
 
     /// The label of each vertex.
     pub fn labels(&self, shape: &Shape) -> Vec<Label> {
         let mut labels = vec![self.usual.clone(); shape.order.into()];
-        for tag in shape.items.iter().filter(|item| item.kind == Kind::Tag) {
-            labels[tag.ends()[0] as usize] = self.label(tag);
+        for (vertex, tag) in shape.tags() {
+            labels[vertex as usize] = self.label(tag);
         }
         labels
     }
 
     pub fn edges(&self, shape: &Shape) -> impl Iterator<Item = Edge> {
-        shape
-            .items
-            .iter()
-            .filter(|item| item.is_edge())
-            .map(|item| Edge {
-                from: item.ends()[0].into(),
-                to: item.ends()[1].into(),
-                label: self.label(item),
-            })
+        shape.edges().map(|item| Edge {
+            from: item.ends()[0].into(),
+            to: item.ends()[1].into(),
+            label: self.label(item),
+        })
     }
 
     pub fn graph(&self, shape: &Shape) -> Graph {
@@ -127,16 +124,11 @@ impl Spelling {
 
 /// Where the piece lies in the graph of `whole`, which is `context` with its one hole filled.
 pub fn seam(context: &Shape, whole: &Shape) -> Cut {
-    let edges = |shape: &Shape| shape.items.iter().filter(|item| item.is_edge()).count();
     let degrees = whole.degrees();
-    let lone = whole
-        .items
-        .iter()
-        .filter(|item| item.kind == Kind::Tag)
-        .map(|tag| tag.ends()[0]);
+    let lone = whole.tags().map(|(vertex, _)| vertex);
     let isolated = lone.filter(|&vertex| vertex >= context.order && degrees[vertex] == 1);
     Cut {
-        edges: (edges(context)..edges(whole)).collect(),
+        edges: (context.edges().count()..whole.edges().count()).collect(),
         ports: context
             .calls()
             .flat_map(Item::ends)

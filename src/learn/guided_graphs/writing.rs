@@ -2,23 +2,23 @@
 
 use itertools::Itertools;
 
-use super::compile::{Compiled, MAX_TRIES, compile};
+use super::compile::{Compiled, MOST_TRIES, compile};
 use super::draft::Draft;
 use super::inquiry::Inquiry;
 use super::prune::pruned;
 use super::spelling::Spelling;
 use super::store::{Id, Store};
-use crate::grammar::{Language, Nonterminal, Parser, Rules, Sampling};
+use crate::grammar::{Form, Language, Nonterminal, Parser, Rules, Sampling};
 use crate::graphs::{Call, GraphBody, GraphGrammar};
 use crate::model::{Control, Result};
 
 /// Unfolding is not tried in a grammar with more rules than this.
-const MAX_UNFOLDED: usize = 400;
+const MOST_UNFOLDED: usize = 400;
 /// A pruned grammar must accept this many random graphs of the whole, of up to this many edges.
 const CHECKS: usize = 200;
-const MAX_CHECKED_EDGES: usize = 50;
+const MOST_CHECKED_EDGES: usize = 50;
 /// How often pruning starts again with the graphs that it lost.
-const MAX_ATTEMPTS: usize = 3;
+const MOST_ATTEMPTS: usize = 3;
 /// The work of one attempt, for a grammar to keep and for one that is only shown for a while.
 const FINAL_WORK: usize = 80_000_000;
 const PASSING_WORK: usize = 1_500_000;
@@ -49,12 +49,10 @@ impl<'a> Writer<'a> {
             &draft,
             &inquiry.habits,
             spelling,
-            MAX_TRIES,
+            MOST_TRIES,
             control,
         )?
-        .unwrap_or_else(|| {
-            Compiled::of_listing(&store, Draft::listing(&store, members.clone()), spelling)
-        });
+        .unwrap_or_else(|| Compiled::of_listing(&store, &members, spelling));
         Ok(Self {
             store,
             spelling,
@@ -66,7 +64,7 @@ impl<'a> Writer<'a> {
 
     /// The grammar with every rule.
     pub fn whole(&self) -> Result<GraphGrammar> {
-        readable(&self.store, &self.compiled, self.spelling)
+        self.readable(&self.compiled.draft)
     }
 
     /// The grammar to show between two questions, pruned in haste.
@@ -77,7 +75,7 @@ impl<'a> Writer<'a> {
     /// The grammar to keep. It is pruned only if a second test finds nothing lost.
     pub fn lasting(mut self) -> Result<GraphGrammar> {
         let whole = self.whole()?;
-        for attempt in 0..MAX_ATTEMPTS {
+        for attempt in 0..MOST_ATTEMPTS {
             let pruned = self.pruned(FINAL_WORK)?;
             if pruned.rules.len() >= whole.rules.len() {
                 break;
@@ -86,9 +84,9 @@ impl<'a> Writer<'a> {
             let graphs = whole.generate(CHECKS, Sampling::Random(attempt as u64), self.control)?;
             for graph in graphs
                 .iter()
-                .filter(|graph| graph.edge_count() <= MAX_CHECKED_EDGES)
+                .filter(|graph| graph.edge_count() <= MOST_CHECKED_EDGES)
             {
-                if self.members.len() < known + MAX_ATTEMPTS
+                if self.members.len() < known + MOST_ATTEMPTS
                     && !parser.accepts(graph, self.control)?
                 {
                     self.members
@@ -110,43 +108,42 @@ impl<'a> Writer<'a> {
             work,
             self.control,
         )?;
-        let labels = self.compiled.labels.clone();
-        readable(&self.store, &Compiled { draft, labels }, self.spelling)
+        self.readable(&draft)
     }
-}
 
-/// The grammar with few rules and few nonterminals.
-fn readable(store: &Store, compiled: &Compiled, spelling: &Spelling) -> Result<GraphGrammar> {
-    let mut rules = Rules::default();
-    for _ in 0..compiled.draft.names() {
-        rules.declare("");
+    /// Some of the compiled rules as a grammar, with few rules and few nonterminals.
+    fn readable(&self, draft: &Draft) -> Result<GraphGrammar> {
+        let mut rules = Rules::default();
+        for _ in 0..draft.names() {
+            rules.declare("");
+        }
+        for rule in draft.rules() {
+            let body = rule.body(&self.store);
+            let calls = body.calls().map(|call| Call {
+                nonterminal: Nonterminal(call.name.into()),
+                arguments: call.ends().iter().map(|&end| end.into()).collect(),
+            });
+            let body = GraphBody {
+                rank: body.rank.into(),
+                labels: self.compiled.labels[rule].clone(),
+                edges: self.spelling.edges(&body).collect(),
+                calls: calls.collect(),
+            };
+            rules.add(Nonterminal(rule.head.into()), body);
+        }
+        rules.tidy(self.control)?;
+        while rules.len() <= MOST_UNFOLDED && rules.unfold_one() {
+            rules.tidy(self.control)?;
+        }
+        for head in rules.nonterminals() {
+            rules.rename(head, name(head));
+            rules
+                .bodies_mut(head)
+                .sort_by_key(|body| (body.calls.len(), body.edges.len()));
+        }
+        let directed = self.spelling.directed;
+        Ok(GraphGrammar { rules, directed })
     }
-    for rule in compiled.draft.rules() {
-        let body = rule.body(store);
-        let calls = body.calls().map(|call| Call {
-            nonterminal: Nonterminal(call.name.into()),
-            arguments: call.ends().iter().map(|&end| end.into()).collect(),
-        });
-        let body = GraphBody {
-            rank: body.rank.into(),
-            labels: compiled.labels[rule].clone(),
-            edges: spelling.edges(&body).collect(),
-            calls: calls.collect(),
-        };
-        rules.add(Nonterminal(rule.head.into()), body);
-    }
-    rules.tidy(&store.control)?;
-    while rules.len() <= MAX_UNFOLDED && rules.unfold_one() {
-        rules.tidy(&store.control)?;
-    }
-    for head in rules.nonterminals() {
-        rules.rename(head, name(head));
-        rules
-            .bodies_mut(head)
-            .sort_by_key(|body| (body.calls.len(), body.edges.len()));
-    }
-    let directed = spelling.directed;
-    Ok(GraphGrammar { rules, directed })
 }
 
 /// `S`, then the other letters, then the same with numbers.
@@ -156,5 +153,12 @@ fn name(nonterminal: Nonterminal) -> String {
     match nonterminal.index() / LETTERS.len() {
         0 => letter.into(),
         round => format!("{letter}{round}"),
+    }
+}
+
+pub fn in_form(readable: &GraphGrammar, form: Form) -> GraphGrammar {
+    match form {
+        Form::Readable => readable.clone(),
+        Form::Raw => readable.normal_form(),
     }
 }

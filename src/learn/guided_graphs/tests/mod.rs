@@ -4,9 +4,9 @@ use fastrand::Rng;
 use itertools::Itertools;
 
 use super::GuidedGraphs;
+use super::draft::{GREAT_PATIENCE, Parser as DraftParser};
 use super::habits::Detail;
 use super::inquiry::Inquiry;
-use super::parse::{GREAT_PATIENCE, Parser as DraftParser};
 use super::spelling::Spelling;
 use super::writing::Writer;
 use crate::formats::graph_grammar;

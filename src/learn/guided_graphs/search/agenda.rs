@@ -7,8 +7,8 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
-use super::draft::Draft;
-use super::store::Store;
+use crate::learn::guided_graphs::draft::Draft;
+use crate::learn::guided_graphs::store::Store;
 
 /// About the work of one visit to a draft.
 const VISIT: usize = 100_000;

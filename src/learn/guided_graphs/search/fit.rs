@@ -1,11 +1,10 @@
 //! How a draft does on the members.
 
-use super::draft::{Cost, Rule};
-use super::parse::{Parser, Usage};
-use super::store::{Id, Store};
+use crate::learn::guided_graphs::draft::{Cost, Parser, Rule, Usage};
+use crate::learn::guided_graphs::store::{Id, Store};
 
 /// A draft that misses this many members in a row is taken to miss all larger ones.
-const MAX_MISSES: usize = 3;
+const MOST_MISSES: usize = 3;
 
 #[derive(Default)]
 pub struct Fit {
@@ -22,7 +21,7 @@ impl Fit {
     pub fn of(store: &mut Store, parser: &mut Parser, members: &[Id]) -> Self {
         let (mut fit, mut misses) = (Self::default(), 0);
         for &member in members {
-            let hopeless = misses >= MAX_MISSES && fit.items > 0;
+            let hopeless = misses >= MOST_MISSES && fit.items > 0;
             let found = (!hopeless)
                 .then(|| parser.derivation(store, member))
                 .flatten();
@@ -37,14 +36,9 @@ impl Fit {
             self.usage = self.usage.and(usage);
             self.items += store[member].size();
         } else {
-            insert_by_size(store, &mut self.missed, member);
+            store.insert_by_size(&mut self.missed, member);
             // A member that is merely listed counts double: samples are meant to show a pattern.
             self.listing += 2 * Rule::listing(store, member).cost();
         }
     }
-}
-
-pub fn insert_by_size(store: &Store, graphs: &mut Vec<Id>, graph: Id) {
-    let at = graphs.partition_point(|&other| store[other].size() <= store[graph].size());
-    graphs.insert(at, graph);
 }

@@ -5,13 +5,12 @@ use std::ops::Range;
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::cut::{Cut, cuts};
-use super::draft::START;
-use super::shape::{Item, Shape};
-use super::store::{Id, Store};
+use crate::learn::guided_graphs::draft::START;
+use crate::learn::guided_graphs::shape::{Cut, Item, Shape, cuts};
+use crate::learn::guided_graphs::store::{Id, Store};
 
 /// The most cuts of one member at one rank that are used.
-const MAX_CUTS: usize = 400;
+const MOST_CUTS: usize = 400;
 
 #[derive(Clone)]
 pub struct Exchange {
@@ -49,7 +48,7 @@ pub fn exchanges(
             let mut cuts = cuts(member, rank, &mut store.work);
             rng.shuffle(&mut cuts);
             cuts.sort_by_key(|cut| cut.oddness);
-            pieces.extend(cuts.into_iter().take(MAX_CUTS).map(|cut| {
+            pieces.extend(cuts.into_iter().take(MOST_CUTS).map(|cut| {
                 let (cut, seam) = cut.shuffled(&mut rng).aligned(member);
                 Place { member, cut, seam }
             }));

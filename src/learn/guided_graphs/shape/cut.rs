@@ -1,15 +1,21 @@
 //! Cutting a shape into a piece and its context.
+//!
+//! [`Fragment::for_each_cut`](crate::graphs::Fragment::for_each_cut) lists every cut of a whole
+//! graph. This cuts bodies, with their ports and holes, and only where a rule is likely to.
 
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::shape::{Item, Shape, Table, Vertex, mix};
+use super::Shape;
+use super::item::Item;
+use super::tables::{Table, Vertex};
+use super::views::mix;
 use crate::graphs::Bits;
 
 /// The most sets of ports that are tried at one rank.
-const MAX_PORT_SETS: usize = 1500;
+const MOST_PORT_SETS: usize = 1500;
 /// With more bridges than this at the ports, a piece takes just one of them, or all but one.
-const MAX_BRIDGES: usize = 6;
+const MOST_BRIDGES: usize = 6;
 
 /// Some items of a shape. One with more than a set holds is not cut.
 type Items = Bits<2>;
@@ -107,7 +113,7 @@ pub fn cuts(shape: &Shape, rank: usize, work: &mut usize) -> Vec<Cut> {
         return found;
     }
     let (incident, everything) = (shape.incident(), Items::below(shape.size()));
-    for ports in (0..shape.order).combinations(rank).take(MAX_PORT_SETS) {
+    for ports in (0..shape.order).combinations(rank).take(MOST_PORT_SETS) {
         *work += 20 + 4 * shape.size();
         let bridges = loose_bridges(shape, &ports, &incident);
         for inside in unions(&bridges) {
@@ -149,7 +155,7 @@ fn loose_bridges(shape: &Shape, ports: &[Vertex], incident: &[Items]) -> Table<I
 }
 
 fn unions(bridges: &[Items]) -> Vec<Items> {
-    if bridges.len() > MAX_BRIDGES {
+    if bridges.len() > MOST_BRIDGES {
         let all = bridges
             .iter()
             .fold(Items::EMPTY, |all, &bridge| all | bridge);

@@ -5,13 +5,14 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use smallvec::SmallVec;
 
-use super::draft::{Draft, Name, Rule, item_cost};
-use super::shape::{Item, NONE, Shape, Table, Vertex};
-use super::store::Store;
+use super::Draft;
+use super::rule::{Name, Rule, item_cost};
 use crate::graphs::Bits;
+use crate::learn::guided_graphs::shape::{Item, NONE, Shape, Table, Vertex};
+use crate::learn::guided_graphs::store::Store;
 
-const MAX_SPANS: usize = 300;
-const MAX_WORK: usize = 30_000;
+const MOST_SPANS: usize = 300;
+const MOST_WORK: usize = 30_000;
 /// How many of the best spans are tried together.
 const COMBINED: usize = 14;
 /// How many foldings are kept with one hole, with two, and so on.
@@ -100,7 +101,7 @@ impl<'a> Chart<'a> {
         let Some(wanted) = join.body.items.get(next) else {
             return self.record(join, covers);
         };
-        if self.work > MAX_WORK || self.spans.len() > MAX_SPANS {
+        if self.work > MOST_WORK || self.spans.len() > MOST_SPANS {
             return;
         }
         let end = if wanted.is_call() {

@@ -4,13 +4,12 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::draft::{Cost, Draft};
-use super::parse::{PATIENCE, Parser};
-use super::store::{Id, Store};
+use crate::learn::guided_graphs::draft::{Cost, Draft, PATIENCE, Parser};
+use crate::learn::guided_graphs::store::{Id, Store};
 use crate::model::{Control, Result};
 
 /// Only this many of the smallest graphs are put to the drafts.
-const MAX_GRAPHS: usize = 120;
+const MOST_GRAPHS: usize = 120;
 
 /// The graph on which most rivals differ from the best draft, for its size. A rival counts for
 /// less the more it costs, and rivals that always agree count once.
@@ -21,11 +20,8 @@ pub fn most_disputed(
     graphs: Vec<Id>,
     control: &Control,
 ) -> Result<Option<Id>> {
-    let by_size = graphs
-        .into_iter()
-        .unique()
-        .sorted_by_key(|&graph| store[graph].size());
-    let graphs = by_size.take(MAX_GRAPHS).collect_vec();
+    let mut graphs = store.by_size(graphs.into_iter().unique());
+    graphs.truncate(MOST_GRAPHS);
     let expected = verdicts(store, best, &graphs);
     let mut dissent = vec![0; graphs.len()];
     let mut heard = Vec::new();

@@ -6,20 +6,19 @@ use itertools::Itertools;
 
 use super::catalogue::{Catalogue, REACH};
 use super::dispute::most_disputed;
-use super::draft::{Cost, Draft};
 use super::gaps::{Gap, gaps};
-use super::habits::NewStar;
-use super::inquiry::{Inquiry, LARGE};
 use super::likeness::{Likeness, Oddity};
-use super::parse::{PATIENCE, Parser};
 use super::probe::{Probe, Purpose};
-use super::store::Id;
 use super::wider::Suspects;
+use crate::learn::guided_graphs::draft::{Cost, Draft, PATIENCE, Parser};
+use crate::learn::guided_graphs::habits::NewStar;
+use crate::learn::guided_graphs::inquiry::{Inquiry, LARGE};
+use crate::learn::guided_graphs::store::Id;
 use crate::model::{Control, Result};
 
 /// A draft that costs at most this much more than the best is a rival, and must be ruled out.
 const MARGIN: Cost = 6;
-const MAX_RIVALS: usize = 16;
+const MOST_RIVALS: usize = 16;
 /// A draft that costs more than this is unlikely to be the last.
 const POOR: Cost = 80;
 /// One that costs more than this mostly lists members. Widening it is slow, and no help.
@@ -29,8 +28,23 @@ const WIDTH: usize = 16;
 const RIVAL_WIDTH: usize = 5;
 
 /// The interview ends after this many questions, or this many answers against the grammar.
-const MAX_QUESTIONS: usize = 120;
-const MAX_SURPRISES: usize = 30;
+const MOST_QUESTIONS: usize = 120;
+const MOST_SURPRISES: usize = 30;
+
+/// The first of these that has an open question asks it.
+const PURPOSES: [Purpose; 11] = [
+    Purpose::Dispute,
+    Purpose::Smallest,
+    Purpose::NewStar,
+    Purpose::NewDegree,
+    Purpose::Gap(Oddity::Slight),
+    Purpose::Gap(Oddity::Count),
+    Purpose::Gap(Oddity::Feature),
+    Purpose::Novelty,
+    Purpose::Large,
+    Purpose::LoneVertex,
+    Purpose::Wider,
+];
 
 /// A question that was put.
 struct Asked {
@@ -97,31 +111,16 @@ impl Interview {
 
     /// The next question, or `None` if there is none worth asking about the best draft.
     pub fn next(&mut self, inquiry: &mut Inquiry, control: &Control) -> Result<Option<Probe>> {
-        if self.asked.len() >= MAX_QUESTIONS
-            || self.surprises() >= MAX_SURPRISES
+        if self.asked.len() >= MOST_QUESTIONS
+            || self.surprises() >= MOST_SURPRISES
             || inquiry.store.is_full()
         {
             return Ok(None);
         }
         // While the best draft is long, a small member helps more than a test of the draft does.
         let is_poor = inquiry.best.cost() > POOR;
-        for purpose in is_poor
-            .then_some(Purpose::Gap(Oddity::Slight))
-            .into_iter()
-            .chain([
-                Purpose::Dispute,
-                Purpose::Smallest,
-                Purpose::NewStar,
-                Purpose::NewDegree,
-                Purpose::Gap(Oddity::Slight),
-                Purpose::Gap(Oddity::Count),
-                Purpose::Gap(Oddity::Feature),
-                Purpose::Novelty,
-                Purpose::Large,
-                Purpose::LoneVertex,
-                Purpose::Wider,
-            ])
-        {
+        let urgent = is_poor.then_some(Purpose::Gap(Oddity::Slight));
+        for purpose in urgent.into_iter().chain(PURPOSES) {
             control.check()?;
             let graph = match purpose {
                 Purpose::Dispute => self.dispute(inquiry, control)?,
@@ -165,26 +164,27 @@ impl Interview {
             .count()
     }
 
-    /// Those that are yet to be asked about.
-    fn open_graphs(&mut self, inquiry: &mut Inquiry, draft: &Draft, width: usize) -> Vec<Id> {
-        let mut graphs = self.catalogue.made(inquiry, draft, width);
+    /// The graphs of the best draft, smallest first.
+    fn best_graphs(&mut self, inquiry: &mut Inquiry) -> Vec<Id> {
+        self.catalogue.made(inquiry, &inquiry.best.clone(), WIDTH)
+    }
+
+    /// Those of them that are yet to be asked about.
+    fn expected_graphs(&mut self, inquiry: &mut Inquiry) -> Vec<Id> {
+        let mut graphs = self.best_graphs(inquiry);
         graphs.retain(|&graph| self.is_open(inquiry, graph));
         graphs
     }
 
-    fn expected_graphs(&mut self, inquiry: &mut Inquiry) -> Vec<Id> {
-        let best = inquiry.best.clone();
-        self.open_graphs(inquiry, &best, WIDTH)
-    }
-
     /// The small graph on which most rivals differ from the best draft.
     fn dispute(&mut self, inquiry: &mut Inquiry, control: &Control) -> Result<Option<Id>> {
-        let rivals = inquiry.rivals(MARGIN, MAX_RIVALS, control)?;
-        let mut graphs = self.expected_graphs(inquiry);
+        let rivals = inquiry.rivals(MARGIN, MOST_RIVALS, control)?;
+        let mut graphs = self.best_graphs(inquiry);
         for (_, rival) in &rivals {
             control.check()?;
-            graphs.extend(self.open_graphs(inquiry, rival, RIVAL_WIDTH));
+            graphs.extend(self.catalogue.made(inquiry, rival, RIVAL_WIDTH));
         }
+        graphs.retain(|&graph| self.is_open(inquiry, graph));
         most_disputed(&mut inquiry.store, &inquiry.best, &rivals, graphs, control)
     }
 
@@ -263,7 +263,7 @@ impl Interview {
         // Refusals from before the last surprise say less about the present draft.
         let lately = tried.rev().take_while(|asked| !asked.surprise).count();
         let refused = self.in_streak(Purpose::Gap(oddity)).max(lately / 2);
-        let expected = self.catalogue.made(inquiry, &inquiry.best.clone(), WIDTH);
+        let expected = self.best_graphs(inquiry);
         let is_rich = self.is_rich(inquiry);
         if refused >= self.gap_quota(inquiry, oddity, is_rich) {
             return Ok(None);
@@ -328,7 +328,7 @@ impl Interview {
 
     /// Whether the best draft makes two graphs of one size. If not, there is little to get wrong.
     fn is_rich(&mut self, inquiry: &mut Inquiry) -> bool {
-        let made = self.catalogue.made(inquiry, &inquiry.best.clone(), WIDTH);
+        let made = self.best_graphs(inquiry);
         !made
             .iter()
             .map(|&graph| inquiry.store[graph].size())

@@ -1,47 +1,17 @@
 //! One numbering for nearly all isomorphic shapes.
 //!
-//! The exact canonical form backtracks. The search numbers millions of shapes, and a rare
-//! duplicate only costs it a little work.
+//! The [canonical form](crate::graphs::Fragment::canonical) is exact, but backtracks and knows no
+//! holes. The search numbers millions of shapes, and a rare duplicate only costs it a little work.
 
-use super::shape::{ByVertex, Item, Kind, NONE, Shape, Table, Vertex, mix};
+use super::Shape;
+use super::item::{Item, Kind};
+use super::tables::{ByVertex, NONE, Table, Vertex};
+use super::views::mix;
 
 /// Marks the key of a vertex that has a numbered neighbour.
 const REACHED: u64 = 1 << 63;
 
 impl Shape {
-    /// What each vertex sees within `radius` steps, as a hash.
-    pub fn views(&self, radius: usize) -> Table<u64> {
-        let mut table = self.table(0u64);
-        let views = &mut table[..];
-        for port in 0..self.rank {
-            views[port as usize] = mix(u64::from(port) + 1);
-        }
-        let looks = |item: &Item| [0, 1].map(|nth| u64::from(item.look(nth)));
-        let looks: Table<_> = self.items.iter().map(looks).collect();
-        let mut old = ByVertex::all(0);
-        for _ in 0..radius {
-            old.0[..views.len()].copy_from_slice(views);
-            let seen = |end: Vertex, look: u64| mix(old[end] ^ (look + 1) << 20);
-            let mut tell = |end: Vertex, look: u64, whole: u64| {
-                views[end as usize] = views[end as usize].wrapping_add(mix(whole ^ look));
-            };
-            for (item, &[first, second]) in self.items.iter().zip(&looks) {
-                // Nearly all items are edges, which are worth a case with no loop.
-                if let [from, to] = *item.ends() {
-                    let whole = seen(from, first).wrapping_add(seen(to, second));
-                    tell(from, first, whole);
-                    tell(to, second, whole);
-                } else {
-                    let ends = || item.looks().map(|(end, look)| (end, u64::from(look)));
-                    let all = ends().map(|(end, look)| seen(end, look));
-                    let whole = all.fold(0, u64::wrapping_add);
-                    ends().for_each(|(end, look)| tell(end, look, whole));
-                }
-            }
-        }
-        table
-    }
-
     /// Renumbers the shape, and returns a hash on which isomorphic ones always agree. Holes come
     /// last, and each other item soon after one that it touches.
     pub fn standardise(&mut self) -> u64 {

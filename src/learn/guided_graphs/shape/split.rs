@@ -2,17 +2,19 @@
 
 use smallvec::SmallVec;
 
-use super::shape::{ByVertex, Item, MAX_SIZE, NONE, Shape, Table, Vertex};
+use super::item::Item;
+use super::tables::{ByVertex, NONE, Table, Vertex};
+use super::{MOST_SIZE, Shape};
 use crate::graphs::{Bits, MOST_RANK};
 
 /// The most holes in a body.
-pub const MAX_CALLS: usize = 6;
+pub const MOST_CALLS: usize = 6;
 /// Past this much work the remaining ways are not looked for.
-const MAX_WORK: usize = 400_000;
+const MOST_WORK: usize = 400_000;
 /// A hole has one bit for each of its ports, and one for holding anything at all.
 const HOLE_BITS: usize = MOST_RANK + 1;
 /// The words in a set that has room for the items of any shape.
-const WIDEST: usize = MAX_SIZE / 64;
+const WIDEST: usize = MOST_SIZE / 64;
 
 /// How a body fits a fragment.
 #[derive(Debug, PartialEq, Eq)]
@@ -35,7 +37,7 @@ impl Splits {
 
     /// Whether every way was found.
     pub fn is_complete(&self) -> bool {
-        self.work <= MAX_WORK
+        self.work <= MOST_WORK
     }
 }
 

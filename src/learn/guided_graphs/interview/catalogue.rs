@@ -2,11 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::draft::Draft;
-use super::generate::Generator;
-use super::inquiry::{Inquiry, LARGE};
-use super::shape::Shape;
-use super::store::Id;
+use crate::learn::guided_graphs::draft::{Draft, Generator};
+use crate::learn::guided_graphs::inquiry::{Inquiry, LARGE};
+use crate::learn::guided_graphs::shape::Shape;
+use crate::learn::guided_graphs::store::Id;
 
 /// Questions have up to this many items more than the samples.
 pub const REACH: usize = 4;

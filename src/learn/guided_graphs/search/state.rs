@@ -1,10 +1,11 @@
 //! What the search keeps of one draft.
 
 use super::agenda::LeagueId;
-use super::draft::{Cost, Draft};
 use super::fit::Fit;
-use super::moves::{self, Site};
-use super::store::{Id, Store};
+use super::moves;
+use super::moves::Site;
+use crate::learn::guided_graphs::draft::{Cost, Draft};
+use crate::learn::guided_graphs::store::{Id, Store};
 
 /// What each bit of choice for an item of the members adds to a draft's cost.
 const CHOICE_PENALTY: Cost = 5;

@@ -2,18 +2,17 @@
 
 use itertools::Itertools;
 
-use super::cut::{Cut, cuts};
-use super::draft::{Draft, Name, Rule, START};
-use super::fold::{Chart, refolded};
-use super::parse::{Goal, PATIENCE, Parser};
-use super::shape::Shape;
-use super::store::{Id, Store};
+use crate::learn::guided_graphs::draft::{
+    Chart, Draft, Goal, Name, PATIENCE, Parser, Rule, refolded,
+};
+use crate::learn::guided_graphs::shape::{Cut, Shape, cuts};
+use crate::learn::guided_graphs::store::{Id, Store};
 
 /// How many goals get a rule, for an old nonterminal and for a new one.
 const OLD_GOALS: usize = 8;
 const NEW_GOALS: usize = 2;
 /// The most pieces of one draft that are handed to a nonterminal.
-const MAX_HANDOVERS: usize = 24;
+const MOST_HANDOVERS: usize = 24;
 /// A body with this many items may hold a repetition.
 const LONG_BODY: usize = 6;
 
@@ -56,10 +55,7 @@ pub fn sites(store: &mut Store, draft: &Draft, rank: usize) -> Vec<Site> {
 /// Drafts with one more rule, which derive the graph.
 pub fn covers(store: &mut Store, draft: &Draft, graph: Id) -> Vec<Draft> {
     let mut goals = nearest_goals(store, draft, graph, OLD_GOALS, |_| true);
-    goals.push(Goal {
-        name: START,
-        fragment: graph,
-    });
+    goals.push(Goal::whole(graph));
     goals
         .into_iter()
         .unique()
@@ -129,9 +125,8 @@ pub fn variations(store: &mut Store, draft: &Draft) -> Vec<Draft> {
         .collect_vec();
     drafts.push(refolded(store, draft.clone()));
     for rule in draft.rules() {
-        let (body, others) = (rule.body(store), draft.without(rule));
-        let folded = Chart::new(store, draft, &body).foldings(store, rule.head);
-        drafts.extend(folded.into_iter().map(|folded| others.with([folded])));
+        drafts.extend(foldings(store, draft, rule));
+        let others = draft.without(rule);
         for (nth, &name) in rule.calls().iter().enumerate() {
             for inner in draft.rules_of(name) {
                 drafts.extend(
@@ -150,29 +145,9 @@ pub fn variations(store: &mut Store, draft: &Draft) -> Vec<Draft> {
 pub fn widenings(store: &mut Store, draft: &Draft) -> Vec<Draft> {
     let mut drafts = merges(store, draft);
     for rule in draft.rules() {
-        let (body, others) = (rule.body(store), draft.without(rule));
-        let folded = Chart::new(store, draft, &body).foldings(store, rule.head);
-        drafts.extend(folded.into_iter().map(|folded| others.with([folded])));
-        // The same rule with two ports exchanged, or without a hole that nothing hangs on.
-        for (one, other) in (0..body.rank.into()).tuple_combinations() {
-            let mut ports = body.ports().to_vec();
-            ports.swap(one, other);
-            let turned = Rule::new(store, rule.head, Shape::of(&ports, body.items.clone()));
-            drafts.extend(turned.map(|turned| draft.with([turned])));
-        }
-        let degrees = body.degrees();
-        for at in body.items.iter().positions(|item| item.is_call()) {
-            let mut bare = body.clone();
-            if bare
-                .items
-                .remove(at)
-                .ends()
-                .iter()
-                .all(|&end| degrees[end] > 1)
-                && bare.size() > 0
-            {
-                drafts.extend(Rule::new(store, rule.head, bare).map(|bare| draft.with([bare])));
-            }
+        drafts.extend(foldings(store, draft, rule));
+        for body in siblings(&rule.body(store)) {
+            drafts.extend(Rule::new(store, rule.head, body).map(|like| draft.with([like])));
         }
     }
     drafts.extend(handovers(store, draft));
@@ -183,6 +158,32 @@ pub fn widenings(store: &mut Store, draft: &Draft) -> Vec<Draft> {
     tidy.unique().collect()
 }
 
+/// Drafts in which the rule has holes for parts that the draft derives.
+fn foldings(store: &mut Store, draft: &Draft, rule: &Rule) -> Vec<Draft> {
+    let (body, others) = (rule.body(store), draft.without(rule));
+    let folded = Chart::new(store, draft, &body).foldings(store, rule.head);
+    Vec::from_iter(folded.into_iter().map(|folded| others.with([folded])))
+}
+
+/// The same body with two ports exchanged, or without a hole that nothing hangs on.
+fn siblings(body: &Shape) -> Vec<Shape> {
+    let mut bodies = Vec::new();
+    for (one, other) in (0..body.rank.into()).tuple_combinations() {
+        let mut ports = body.ports().to_vec();
+        ports.swap(one, other);
+        bodies.push(Shape::of(&ports, body.items.clone()));
+    }
+    let degrees = body.degrees();
+    for at in body.items.iter().positions(|item| item.is_call()) {
+        let mut bare = body.clone();
+        let hole = bare.items.remove(at);
+        if hole.ends().iter().all(|&end| degrees[end] > 1) && bare.size() > 0 {
+            bodies.push(bare);
+        }
+    }
+    bodies
+}
+
 /// Drafts in which a piece of a body is one more alternative of a nonterminal.
 fn handovers(store: &mut Store, draft: &Draft) -> Vec<Draft> {
     let parser = Parser::new(store, draft, PATIENCE);
@@ -191,7 +192,7 @@ fn handovers(store: &mut Store, draft: &Draft) -> Vec<Draft> {
         let rank = draft.rank(store, name).into();
         for site in sites(store, draft, rank)
             .into_iter()
-            .take(4 * MAX_HANDOVERS)
+            .take(4 * MOST_HANDOVERS)
         {
             let body = site.rule.body(store);
             for cut in site.cut.orders() {
@@ -207,7 +208,7 @@ fn handovers(store: &mut Store, draft: &Draft) -> Vec<Draft> {
     ranked.sort_by_key(|(score, ..)| *score);
     let handed = ranked
         .into_iter()
-        .take(MAX_HANDOVERS)
+        .take(MOST_HANDOVERS)
         .filter_map(|(_, name, site)| {
             let handed = site.handed_to(store, draft, name)?;
             Some(refolded(store, handed))

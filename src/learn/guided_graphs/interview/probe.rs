@@ -2,10 +2,10 @@
 
 use super::exchange::Exchange;
 use super::likeness::Oddity;
-use super::spelling::{Spelling, seam};
-use super::store::{Id, Store};
 use crate::graphs::{Cut, Graph};
 use crate::learn::Question;
+use crate::learn::guided_graphs::spelling::{Spelling, seam};
+use crate::learn::guided_graphs::store::{Id, Store};
 
 /// What a question is to find out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

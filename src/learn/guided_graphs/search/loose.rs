@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::draft::{Draft, Name, Rule, START};
-use super::shape::{Item, Shape};
-use super::store::Store;
+use crate::learn::guided_graphs::draft::{Draft, Name, Rule, START};
+use crate::learn::guided_graphs::shape::{Item, Shape};
+use crate::learn::guided_graphs::store::Store;
 
 /// The drafts that put these items together in any way: as trees, and in series and parallel.
 pub fn loose_drafts(store: &mut Store, items: &[Item], max_rank: usize) -> Vec<Draft> {

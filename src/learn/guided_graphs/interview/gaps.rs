@@ -5,12 +5,11 @@ use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::exchange::{Exchange, exchanges, rewirings};
-use super::generate::Generator;
-use super::inquiry::Inquiry;
 use super::likeness::{Likeness, Oddity};
-use super::parse::{PATIENCE, Parser};
-use super::shape::{Item, Shape};
-use super::store::Id;
+use crate::learn::guided_graphs::draft::{Generator, PATIENCE, Parser};
+use crate::learn::guided_graphs::inquiry::Inquiry;
+use crate::learn::guided_graphs::shape::{Item, Shape};
+use crate::learn::guided_graphs::store::Id;
 use crate::model::{Control, Result};
 
 /// How many exchanges are made at each rank.
@@ -24,7 +23,7 @@ const LOOSE_WORK: usize = 700_000;
 /// The work allowed for finding the slight gaps. Other kinds get a part of it.
 const SIFTING_WORK: usize = 2_000_000;
 /// The most gaps of each oddity that are kept.
-const MAX_GAPS: usize = 30;
+const MOST_GAPS: usize = 30;
 
 pub struct Gap {
     pub graph: Id,
@@ -36,6 +35,30 @@ pub struct Gap {
     pub exchange: Option<Exchange>,
 }
 
+impl Gap {
+    fn new(graph: Id, exchange: Option<Exchange>, inquiry: &Inquiry, likeness: &Likeness) -> Self {
+        let shape = &inquiry.store[graph];
+        let (oddity, faults) = likeness.compare(shape);
+        let strangeness = match oddity {
+            Oddity::Slight => faults.len() / 2,
+            // A new star is likelier than a new bond or structure.
+            Oddity::Feature if inquiry.habits.allow(shape) => 12 * faults.len(),
+            Oddity::Feature => 8 * faults.len(),
+            Oddity::Count => 4 * faults.len(),
+        };
+        let doubt = shape.size() + strangeness;
+        Self {
+            graph,
+            oddity,
+            faults,
+            doubt,
+            exchange,
+        }
+    }
+}
+
+type Neighbours = IndexMap<Id, Option<Exchange>, FxBuildHasher>;
+
 /// Exchanges among the members and what the best draft makes, and rewirings of those.
 pub fn gaps(
     inquiry: &mut Inquiry,
@@ -44,6 +67,23 @@ pub fn gaps(
     largest: usize,
     control: &Control,
 ) -> Result<Vec<Gap>> {
+    let found = neighbours(inquiry, expected, largest).into_iter();
+    let open = found.filter(|(graph, _)| !inquiry.is_known(*graph) && !expected.contains(graph));
+    let gaps = open.map(|(graph, exchange)| Gap::new(graph, exchange, inquiry, likeness));
+    // The draft makes most small graphs that look right, so each size gets its turn.
+    let mut turns = FxHashMap::default();
+    let gaps = gaps.sorted_by_key(|gap| gap.doubt).map(|gap| {
+        let size = inquiry.store[gap.graph].size();
+        let turn = turns.entry((gap.oddity, size)).or_insert(0);
+        *turn += 1;
+        ((gap.oddity, 3 * *turn + size), gap)
+    });
+    let gaps = gaps.sorted_by_key(|(order, _)| *order).map(|(_, gap)| gap);
+    rejected(inquiry, gaps, control)
+}
+
+/// Graphs near the members, each with the exchange that made it, if one did.
+fn neighbours(inquiry: &mut Inquiry, expected: &[Id], largest: usize) -> Neighbours {
     let mut sources = inquiry.smallest_members();
     sources.truncate(6);
     sources.extend(expected.iter().step_by(expected.len() / 3 + 1).skip(1));
@@ -54,7 +94,7 @@ pub fn gaps(
             && habits.nearly_allow(shape, habits.degree())
             && inquiry.spelling.is_proper(shape)
     };
-    let mut found: IndexMap<Id, Option<Exchange>, FxBuildHasher> = IndexMap::default();
+    let mut found = Neighbours::default();
     for exchange in exchanges(&mut inquiry.store, &sources, ranks, TRIES, keep) {
         found
             .entry(inquiry.store.add(exchange.whole.clone()))
@@ -77,37 +117,15 @@ pub fn gaps(
     for graph in smallest_allowed(inquiry, largest) {
         found.entry(graph).or_default();
     }
-    let open = found
-        .into_iter()
-        .filter(|(graph, _)| !inquiry.is_known(*graph) && !expected.contains(graph));
-    let gaps = open.map(|(graph, exchange)| {
-        let shape = &inquiry.store[graph];
-        let (oddity, faults) = likeness.compare(shape);
-        let strangeness = match oddity {
-            Oddity::Slight => faults.len() / 2,
-            // A new star is likelier than a new bond or structure.
-            Oddity::Feature if inquiry.habits.allow(shape) => 12 * faults.len(),
-            Oddity::Feature => 8 * faults.len(),
-            Oddity::Count => 4 * faults.len(),
-        };
-        let doubt = shape.size() + strangeness;
-        Gap {
-            graph,
-            oddity,
-            faults,
-            doubt,
-            exchange,
-        }
-    });
-    // The draft makes most small graphs that look right, so each size gets its turn.
-    let mut turns = FxHashMap::default();
-    let gaps = gaps.sorted_by_key(|gap| gap.doubt).map(|gap| {
-        let size = inquiry.store[gap.graph].size();
-        let turn = turns.entry((gap.oddity, size)).or_insert(0);
-        *turn += 1;
-        ((gap.oddity, 3 * *turn + size), gap)
-    });
-    let gaps = gaps.sorted_by_key(|(order, _)| *order).map(|(_, gap)| gap);
+    found
+}
+
+/// The first of each oddity that the best draft or the habits reject.
+fn rejected(
+    inquiry: &mut Inquiry,
+    gaps: impl Iterator<Item = Gap>,
+    control: &Control,
+) -> Result<Vec<Gap>> {
     let mut parser = Parser::new(&mut inquiry.store, &inquiry.best, PATIENCE);
     let mut kept = Vec::new();
     for (oddity, gaps) in &gaps.chunk_by(|gap| gap.oddity) {
@@ -118,7 +136,7 @@ pub fn gaps(
             oddity == Oddity::Feature && !inquiry.habits.allow(&store[gap.graph])
                 || store.work < deadline && parser.rejects(store, gap.graph)
         };
-        kept.extend(gaps.filter(rejected).take(MAX_GAPS));
+        kept.extend(gaps.filter(rejected).take(MOST_GAPS));
     }
     Ok(kept)
 }

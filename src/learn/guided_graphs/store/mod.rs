@@ -3,65 +3,26 @@
 //! Rival grammars share most of their bodies, and graphs most of their fragments. So the ways
 //! in which a body fits a fragment are found once, and parsing is mostly looking them up.
 
+mod outline;
+mod recent;
+
 use std::ops::{Index, Range};
 
-use indexmap::IndexMap;
+use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::shape::{Item, Shape, Table};
-use super::split::Splits;
+pub use self::outline::Outline;
+use self::recent::Recent;
+use super::shape::{Shape, Splits, Table};
 use crate::model::Control;
 
 /// The size of a full store, in cells of about ten bytes.
-const MAX_CELLS: usize = 50_000_000;
-const MAX_RECENT_CELLS: usize = 2_000_000;
+const MOST_CELLS: usize = 50_000_000;
 
 /// A shape's number in the [`Store`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Id(u32);
-
-/// What a fragment shows at its ports, in 16 bits for each: which items, and how many.
-/// A nonterminal's outline covers those of all its fragments.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Outline(pub u64);
-
-impl Outline {
-    /// The low bits of a port count its items in unary.
-    const COUNT: u64 = 0b1111;
-
-    /// The outline of a shape whose holes hold fragments with these outlines.
-    pub fn of(shape: &Shape, mut holes: impl Iterator<Item = Self>) -> Self {
-        let mut ports = [(0, 0); 4];
-        for item in &shape.items {
-            let inside = item.is_call().then(|| holes.next().unwrap_or_default());
-            for (nth, &end) in item.ends().iter().enumerate() {
-                let Some((count, looks)) = ports[..shape.rank as usize].get_mut(end as usize)
-                else {
-                    continue;
-                };
-                let bits = inside.map_or_else(|| Self::alone(item, nth), |it| it.0 >> (16 * nth));
-                *count += (bits & Self::COUNT).count_ones();
-                *looks |= bits & 0xffff & !Self::COUNT;
-            }
-        }
-        let packed = ports
-            .iter()
-            .rev()
-            .map(|(count, looks)| looks | ((1 << count.min(&4)) - 1));
-        Self(packed.fold(0, |all, port| all << 16 | port))
-    }
-
-    fn alone(item: &Item, nth: usize) -> u64 {
-        let look = item.look(nth);
-        1 | 16 << (((look >> 4) * 2 + (look & 3) + (look >> 2 & 3) * 5) % 12)
-    }
-
-    /// How much of this outline lies outside the other.
-    pub fn excess(self, other: Self) -> u32 {
-        (self.0 & !other.0).count_ones()
-    }
-}
 
 #[derive(Clone, Copy)]
 struct Facts {
@@ -82,13 +43,12 @@ pub struct Ways {
 /// The shapes, and a count of the work done on them. Budgets count this work, never time.
 #[derive(Default)]
 pub struct Store {
-    shapes: IndexMap<Shape, Facts, FxBuildHasher>,
+    shapes: IndexSet<Shape, FxBuildHasher>,
+    /// By shape. Parsing mostly needs only these.
+    facts: Vec<Facts>,
     ways: FxHashMap<(Id, Id), Ways>,
     pieces: Vec<Id>,
-    /// Shapes as they were before standardising, most of which come again. Forgetting them changes
-    /// nothing but the time taken.
-    recent: FxHashMap<Shape, Id>,
-    recent_cells: usize,
+    recent: Recent,
     /// The items of all shapes together.
     items: usize,
     /// A unit is about the time it takes to look at one item.
@@ -107,24 +67,19 @@ impl Store {
 
     /// Whether it takes about as much memory as the learner may use.
     pub fn is_full(&self) -> bool {
-        self.items + 10 * self.shapes.len() + 3 * self.ways.len() > MAX_CELLS
+        self.items + 10 * self.shapes.len() + 3 * self.ways.len() > MOST_CELLS
     }
 
     /// Standardises a shape and returns its number.
-    pub fn add(&mut self, shape: Shape) -> Id {
-        if let Some(&known) = self.recent.get(&shape) {
+    pub fn add(&mut self, mut shape: Shape) -> Id {
+        if let Some(known) = self.recent.get(&shape) {
             self.work += adding_work(&shape);
             return known;
         }
-        let mut standard = shape.clone();
-        let invariant = standard.standardise();
-        let id = self.add_standard(standard, invariant);
-        if self.recent_cells > MAX_RECENT_CELLS {
-            self.recent.clear();
-            self.recent_cells = 0;
-        }
-        self.recent_cells += 10 + shape.size();
-        self.recent.insert(shape, id);
+        let kept = self.recent.keep(&shape);
+        let invariant = shape.standardise();
+        let id = self.add_standard(shape, invariant);
+        self.recent.insert(kept, id);
         id
     }
 
@@ -135,19 +90,31 @@ impl Store {
             self.items += shape.size();
             shape.items.shrink_to_fit();
             let outline = Outline::of(&shape, std::iter::empty());
-            let facts = Facts { invariant, outline };
-            self.shapes.insert_full(shape, facts).0
+            self.facts.push(Facts { invariant, outline });
+            self.shapes.insert_full(shape).0
         });
         Id(index as u32)
     }
 
+    /// The graphs, smallest first.
+    pub fn by_size(&self, graphs: impl Iterator<Item = Id>) -> Vec<Id> {
+        graphs.sorted_by_key(|&graph| self[graph].size()).collect()
+    }
+
+    /// Adds a graph to some that are in that order.
+    pub fn insert_by_size(&self, graphs: &mut Vec<Id>, graph: Id) {
+        let at = graphs.partition_point(|&other| self[other].size() <= self[graph].size());
+        graphs.insert(at, graph);
+    }
+
+    #[inline]
     pub fn outline(&self, fragment: Id) -> Outline {
-        self.shapes[fragment.0 as usize].outline
+        self.facts[fragment.0 as usize].outline
     }
 
     /// A hash on which isomorphic shapes agree.
-    pub fn invariant(&self, shape: Id) -> u64 {
-        self.shapes[shape.0 as usize].invariant
+    fn invariant(&self, shape: Id) -> u64 {
+        self.facts[shape.0 as usize].invariant
     }
 
     pub fn piece(&self, at: u32) -> Id {
@@ -163,11 +130,11 @@ impl Store {
                 ..Ways::default()
             };
         }
-        if self[body].size() > self[host].size() {
-            return Ways::default();
-        }
         if let Some(ways) = self.ways.get(&(body, host)) {
             return ways.clone();
+        }
+        if self[body].size() > self[host].size() {
+            return Ways::default();
         }
         if self.control.check().is_err() {
             return Ways {
@@ -187,7 +154,7 @@ impl Store {
                 .recent
                 .get(piece)
                 .inspect(|_| work += adding_work(piece));
-            found.push(known.copied().ok_or_else(|| piece.clone()));
+            found.push(known.ok_or_else(|| piece.clone()));
             items += piece.size();
         });
         // Adding a piece is charged in the place of making it.
@@ -216,10 +183,6 @@ impl Index<Id> for Store {
     type Output = Shape;
 
     fn index(&self, id: Id) -> &Shape {
-        let (shape, _) = self
-            .shapes
-            .get_index(id.0 as usize)
-            .expect("ids come from this store");
-        shape
+        &self.shapes[id.0 as usize]
     }
 }

@@ -1,120 +1,19 @@
 //! A grammar as the search holds it, and what it costs to write down.
 
+mod fold;
+mod generate;
+mod parse;
+mod rule;
+
 use itertools::Itertools;
 
-use super::shape::{Item, Kind, Shape};
-use super::split::MAX_CALLS;
+pub use self::fold::{Chart, refolded};
+pub use self::generate::Generator;
+pub use self::parse::{GREAT_PATIENCE, Goal, PATIENCE, Parser, Usage};
+pub use self::rule::{Cost, Name, Rule, START};
 use super::store::{Id, Store};
 
-/// A nonterminal of a [`Draft`].
-pub type Name = u16;
-/// The length of a description. The learner looks for the shortest.
-pub type Cost = usize;
-
-pub const START: Name = 0;
-const RULE_COST: Cost = 1;
 const NONTERMINAL_COST: Cost = 2;
-
-/// What it costs to write an item.
-pub fn item_cost(item: &Item) -> Cost {
-    match item.kind {
-        Kind::Edge | Kind::Arc => 3,
-        Kind::Tag => 2,
-        Kind::Call => 2 * item.ends().len().max(1),
-    }
-}
-
-/// What it costs to write a rule with this body: its items and its vertices.
-pub fn body_cost(body: &Shape) -> Cost {
-    RULE_COST + body.items.iter().map(item_cost).sum::<Cost>() + body.order as Cost
-}
-
-/// A rule. Its body is stored with unnamed holes, so that other rules can share it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Rule {
-    pub head: Name,
-    cost: u16,
-    pub skeleton: Id,
-    holes: u8,
-    names: [Name; MAX_CALLS],
-}
-
-impl Rule {
-    /// The rule `head -> body`, unless it has too many holes.
-    pub fn new(store: &mut Store, head: Name, mut body: Shape) -> Option<Self> {
-        let invariant = body.standardise();
-        let mut names = [START; MAX_CALLS];
-        let mut holes = 0;
-        for call in body.items.iter_mut().filter(|item| item.is_call()) {
-            *names.get_mut(holes)? = std::mem::take(&mut call.name);
-            holes += 1;
-        }
-        let cost = body_cost(&body) as u16;
-        let skeleton = store.add_standard(body, invariant);
-        Some(Self {
-            head,
-            cost,
-            skeleton,
-            holes: holes as u8,
-            names,
-        })
-    }
-
-    /// The rule that makes this graph and no other.
-    pub fn listing(store: &Store, graph: Id) -> Self {
-        let cost = body_cost(&store[graph]) as u16;
-        Self {
-            head: START,
-            cost,
-            skeleton: graph,
-            holes: 0,
-            names: [START; MAX_CALLS],
-        }
-    }
-
-    pub fn cost(&self) -> Cost {
-        self.cost.into()
-    }
-
-    /// The nonterminal of each hole.
-    pub fn calls(&self) -> &[Name] {
-        &self.names[..self.holes as usize]
-    }
-
-    pub fn calls_mut(&mut self) -> &mut [Name] {
-        &mut self.names[..self.holes as usize]
-    }
-
-    /// The body with its holes named.
-    pub fn body(&self, store: &Store) -> Shape {
-        let mut body = store[self.skeleton].clone();
-        let holes = body.items.iter_mut().filter(|item| item.is_call());
-        holes
-            .zip(self.calls())
-            .for_each(|(hole, &name)| hole.name = name);
-        body
-    }
-
-    pub fn renamed(mut self, new: impl Fn(Name) -> Name) -> Self {
-        self.head = new(self.head);
-        self.calls_mut()
-            .iter_mut()
-            .for_each(|name| *name = new(*name));
-        self
-    }
-
-    /// The rule with its `nth` hole replaced by the body of `inner`.
-    pub fn unfolded(&self, store: &mut Store, nth: usize, inner: &Self) -> Option<Self> {
-        let body = self.body(store);
-        let at = body.size() - self.calls().len() + nth;
-        Self::new(store, self.head, body.filled_at(at, &inner.body(store))?)
-    }
-
-    /// Whether the body is one hole and nothing else.
-    pub fn is_unit(&self, store: &Store) -> bool {
-        self.holes == 1 && store[self.skeleton].size() == 1
-    }
-}
 
 /// Rules in order of head, then of cost.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -127,14 +26,6 @@ impl FromIterator<Rule> for Draft {
 }
 
 impl Draft {
-    /// The draft of these graphs and no others.
-    pub fn listing(store: &Store, graphs: impl IntoIterator<Item = Id>) -> Self {
-        graphs
-            .into_iter()
-            .map(|graph| Rule::listing(store, graph))
-            .collect()
-    }
-
     /// The same draft in another store.
     pub fn moved(&self, from: &Store, to: &mut Store) -> Self {
         self.0
@@ -154,12 +45,15 @@ impl Draft {
 
     /// One more than the highest nonterminal.
     pub fn names(&self) -> Name {
-        let highest = self
-            .0
-            .iter()
-            .flat_map(|rule| rule.calls().iter().chain([&rule.head]))
-            .max();
-        highest.map_or(1, |name| name + 1)
+        let mut highest = START;
+        for rule in &self.0 {
+            highest = rule
+                .calls()
+                .iter()
+                .copied()
+                .fold(highest.max(rule.head), Name::max);
+        }
+        highest + 1
     }
 
     pub fn rank(&self, store: &Store, name: Name) -> u8 {
@@ -174,6 +68,11 @@ impl Draft {
 
     pub fn with(&self, rules: impl IntoIterator<Item = Rule>) -> Self {
         self.0.iter().copied().chain(rules).collect()
+    }
+
+    /// The draft that makes these graphs too.
+    pub fn with_listed(&self, store: &Store, graphs: &[Id]) -> Self {
+        self.with(graphs.iter().map(|&graph| Rule::listing(store, graph)))
     }
 
     pub fn without(&self, rule: &Rule) -> Self {
@@ -191,7 +90,8 @@ impl Draft {
         has_cycle(self.0.clone())
     }
 
-    /// The draft without the rules that no derivation of a graph can use.
+    /// The draft without the rules that no derivation of a graph can use. Unlike
+    /// [`Rules::prune`](crate::grammar::Rules::prune) it keeps the nonterminals' numbers.
     pub fn trimmed(&self) -> Self {
         let mut productive = vec![false; self.names() as usize];
         let finishes = |rule: &Rule, productive: &[bool]| {

@@ -3,17 +3,23 @@
 //! It keeps every draft that no non-member has refuted, and goes on where it left off after each
 //! answer.
 
+mod agenda;
+mod fit;
+mod loose;
+mod moves;
+mod state;
+
 use std::cmp::Reverse;
 
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::agenda::{Agenda, League};
-use super::draft::{Cost, Draft, Rule};
-use super::fit::{Fit, insert_by_size};
-use super::moves;
-use super::parse::{PATIENCE, Parser};
-use super::state::{Progress, State};
+use self::agenda::{Agenda, League};
+use self::fit::Fit;
+pub use self::loose::loose_drafts;
+pub use self::moves::widenings;
+use self::state::{Progress, State};
+use super::draft::{Cost, Draft, PATIENCE, Parser};
 use super::store::{Id, Store};
 use crate::model::{Control, Result};
 
@@ -21,11 +27,11 @@ use crate::model::{Control, Result};
 const SITES_PER_VISIT: usize = 12;
 const TRIALS_PER_VISIT: usize = 16;
 /// How many offspring may wait for a later visit.
-const MAX_WAITING: usize = 80;
+const MOST_WAITING: usize = 80;
 /// Drafts that cost this much more than the best are not visited.
 const SLACK: Cost = 16;
 /// Drafts with more rules than this are not visited.
-const MAX_RULES: usize = 24;
+const MOST_RULES: usize = 24;
 /// What missing every member adds to a draft's cost, when the next to visit is chosen.
 const MISS_PENALTY: usize = 40;
 const VISIT_PENALTY: usize = 3;
@@ -91,7 +97,7 @@ impl Search {
         if is_new {
             self.facts.push((graph, member));
             if member {
-                insert_by_size(store, &mut self.members, graph);
+                store.insert_by_size(&mut self.members, graph);
             } else {
                 self.non_members.insert(0, graph);
             }
@@ -153,12 +159,8 @@ impl Search {
             }
             let completed = near.into_iter().map(|at| {
                 let state = &self.states[at];
-                let listings = state
-                    .fit
-                    .missed
-                    .iter()
-                    .map(|&graph| Rule::listing(store, graph));
-                (state.total() - self.least, state.draft.with(listings))
+                let draft = state.draft.with_listed(store, &state.fit.missed);
+                (state.total() - self.least, draft)
             });
             return Ok(completed.collect());
         }
@@ -241,7 +243,7 @@ impl Search {
             let turn = turn_of(state.league);
             if turn <= best.0
                 && state.price <= self.least + SLACK
-                && state.draft.rules().len() <= MAX_RULES
+                && state.draft.rules().len() <= MOST_RULES
                 && !state.is_spent(self.ranks.len())
             {
                 let misses = MISS_PENALTY * state.fit.missed.len() / self.members.len().max(1);
@@ -296,7 +298,7 @@ impl Search {
             .split_off(progress.waiting.len().saturating_sub(TRIALS_PER_VISIT));
         progress
             .waiting
-            .drain(..progress.waiting.len().saturating_sub(MAX_WAITING));
+            .drain(..progress.waiting.len().saturating_sub(MOST_WAITING));
         self.states[index].progress = progress;
         self.judge_all(store, trials, control)
     }

@@ -1,11 +1,15 @@
 //! The graphs that a draft makes.
+//!
+//! A grammar's generator lists all graphs or draws whole ones. A question needs a few varied ones
+//! of each size that keep the habits, so this one sifts the fragments as it builds them.
 
 use fastrand::Rng;
 use itertools::Itertools;
 
-use super::draft::{Draft, Rule, START};
-use super::shape::Shape;
-use super::store::{Id, Store};
+use super::Draft;
+use super::rule::{Rule, START};
+use crate::learn::guided_graphs::shape::Shape;
+use crate::learn::guided_graphs::store::{Id, Store};
 
 /// Makes a draft's graphs size by size: all of them while they are few, then a varied selection.
 pub struct Generator<'a> {

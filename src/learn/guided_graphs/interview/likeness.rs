@@ -6,14 +6,14 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::habits::{Detail, Star, stars};
-use super::shape::{Kind, Links, Shape, mix};
+use crate::learn::guided_graphs::habits::{Detail, Star, stars};
+use crate::learn::guided_graphs::shape::{Links, Shape, mix};
 
 /// How far a vertex sees, when surroundings are compared.
 const RADIUS: usize = 2;
 /// The equations are worked out modulo this prime, and for at most this many features.
 const PRIME: u64 = 1_000_003;
-const MAX_FEATURES: usize = 64;
+const MOST_FEATURES: usize = 64;
 
 /// How a graph differs from some others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -80,12 +80,12 @@ impl Likeness {
 
     /// What is left of a graph's counts once the rows are taken from them.
     fn remainder(&self, features: &[Feature]) -> Vec<u64> {
-        let mut counts = vec![0; self.features.len().min(MAX_FEATURES)];
+        let mut counts = vec![0; self.features.len().min(MOST_FEATURES)];
         let columns = features
             .iter()
             .filter_map(|feature| self.features.get_index_of(feature));
         columns
-            .filter(|&column| column < MAX_FEATURES)
+            .filter(|&column| column < MOST_FEATURES)
             .for_each(|column| counts[column] += 1);
         for (column, row) in &self.rows {
             let factor = counts[*column];
@@ -141,18 +141,14 @@ impl Likeness {
 
 fn features(graph: &Shape) -> Vec<Feature> {
     let mut tags = graph.table(0);
-    for tag in graph.items.iter().filter(|item| item.kind == Kind::Tag) {
-        tags[tag.ends()[0] as usize] = u64::from(tag.look(0));
+    for (vertex, tag) in graph.tags() {
+        tags[vertex as usize] = u64::from(tag.look(0));
     }
-    let bonds = graph
-        .items
-        .iter()
-        .filter(|item| item.is_edge())
-        .map(|edge| {
-            let end =
-                |nth: usize| mix(tags[edge.ends()[nth] as usize] << 32 | u64::from(edge.look(nth)));
-            Feature::Bond(end(0).wrapping_add(end(1)))
-        });
+    let bonds = graph.edges().map(|edge| {
+        let end =
+            |nth: usize| mix(tags[edge.ends()[nth] as usize] << 32 | u64::from(edge.look(nth)));
+        Feature::Bond(end(0).wrapping_add(end(1)))
+    });
     let bridges = bridge_count(graph);
     let mut features = vec![Feature::Graph];
     features.extend(std::iter::repeat_n(Feature::Bridge, bridges));

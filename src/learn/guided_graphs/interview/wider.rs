@@ -5,18 +5,16 @@
 
 use itertools::Itertools;
 
-use super::draft::{Cost, Draft};
-use super::generate::Generator;
-use super::inquiry::{Inquiry, LARGE};
-use super::moves::widenings;
-use super::parse::{PATIENCE, Parser};
-use super::shape::Shape;
-use super::store::Id;
+use crate::learn::guided_graphs::draft::{Cost, Draft, Generator, PATIENCE, Parser};
+use crate::learn::guided_graphs::inquiry::{Inquiry, LARGE};
+use crate::learn::guided_graphs::search::widenings;
+use crate::learn::guided_graphs::shape::Shape;
+use crate::learn::guided_graphs::store::Id;
 use crate::model::{Control, Result};
 
 /// Rivals are tried that cost up to this much more than the best draft.
 const MARGIN: Cost = 14;
-const MAX_RIVALS: usize = 24;
+const MOST_RIVALS: usize = 24;
 /// Up to this size a suspect makes many graphs of each size, and all are parsed.
 const SMALL: usize = 8;
 const SMALL_WIDTH: usize = 24;
@@ -36,7 +34,7 @@ pub struct Suspects {
 impl Suspects {
     pub fn of(inquiry: &mut Inquiry, control: &Control) -> Result<Self> {
         let rivals = inquiry
-            .rivals(MARGIN, MAX_RIVALS, control)?
+            .rivals(MARGIN, MOST_RIVALS, control)?
             .into_iter()
             .map(|(_, rival)| rival);
         let drafts = widenings(&mut inquiry.store, &inquiry.best)

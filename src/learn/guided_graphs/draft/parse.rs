@@ -7,9 +7,10 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::draft::{Draft, Name, Rule, START};
-use super::shape::Shape;
-use super::store::{Id, Outline, Store};
+use super::Draft;
+use super::rule::{Name, Rule, START};
+use crate::learn::guided_graphs::shape::Shape;
+use crate::learn::guided_graphs::store::{Id, Outline, Store};
 
 /// The work allowed for a graph, for each pair of its items, when many drafts are tried.
 pub const PATIENCE: usize = 800;
@@ -54,6 +55,15 @@ pub struct Goal {
     pub fragment: Id,
 }
 
+impl Goal {
+    pub fn whole(graph: Id) -> Self {
+        Self {
+            name: START,
+            fragment: graph,
+        }
+    }
+}
+
 pub struct Parser<'a> {
     draft: &'a Draft,
     /// Where each nonterminal's rules begin.
@@ -83,7 +93,7 @@ impl<'a> Parser<'a> {
         let start = |name| draft.rules().partition_point(|rule| rule.head < name);
         Self {
             draft,
-            starts: (0..=draft.names()).map(start).collect(),
+            starts: (0..=outlines.len() as Name).map(start).collect(),
             outlines,
             derived: FxHashMap::with_capacity_and_hasher(100, Default::default()),
             patience,
@@ -97,14 +107,14 @@ impl<'a> Parser<'a> {
         if std::mem::take(&mut self.gave_up) {
             self.derived.retain(|_, rules| rules.is_some());
         }
+        let goal = self.begin(store, graph);
+        self.derive(store, goal)
+    }
+
+    /// Allows the work for a graph, and returns its goal.
+    fn begin(&mut self, store: &Store, graph: Id) -> Goal {
         self.deadline = store.work + self.patience * (4 + store[graph].size()).pow(2);
-        self.derive(
-            store,
-            Goal {
-                name: START,
-                fragment: graph,
-            },
-        )
+        Goal::whole(graph)
     }
 
     /// Whether the graph is surely derived.
@@ -137,11 +147,7 @@ impl<'a> Parser<'a> {
 
     /// The goals of which any one would complete a derivation of a rejected graph.
     pub fn goals(&mut self, store: &mut Store, graph: Id) -> Vec<Goal> {
-        self.deadline = store.work + self.patience * (4 + store[graph].size()).pow(2);
-        let mut goals = vec![Goal {
-            name: START,
-            fragment: graph,
-        }];
+        let mut goals = vec![self.begin(store, graph)];
         let mut seen = FxHashSet::default();
         let mut next = 0;
         while let Some(&goal) = goals.get(next).filter(|_| store.work < self.deadline) {

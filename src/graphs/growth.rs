@@ -1,10 +1,11 @@
-//! Which nonterminals of a pruned grammar add nothing, and which can add any amount.
+//! How much the nonterminals of a pruned grammar add: nothing, some least amount, or any.
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
 use super::{Call, GraphBody, GraphGrammar};
 use crate::grammar::{Body, Nonterminal};
+use crate::model::{Control, Result};
 
 impl GraphGrammar {
     /// Prunes, and removes the calls of nonterminals that derive only their ports, such as
@@ -45,6 +46,28 @@ impl GraphGrammar {
         })
     }
 
+    /// By nonterminal, the least that the rules of one derivation cost together.
+    pub(super) fn least_costs(
+        &self,
+        cost: fn(&GraphBody) -> usize,
+        control: &Control,
+    ) -> Result<Vec<usize>> {
+        let mut least = vec![usize::MAX; self.rules.nonterminals().len()];
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            control.check()?;
+            // Callees mostly come after their callers.
+            for head in self.rules.nonterminals().rev() {
+                for body in self.rules.bodies(head) {
+                    let total = body.total(cost(body), &least);
+                    changed |= total < least[head.index()];
+                    least[head.index()] = total.min(least[head.index()]);
+                }
+            }
+        }
+        Ok(least)
+    }
+
     /// By nonterminal, whether a derivation from it can use such a rule.
     fn can_use(&self, is_such: impl Fn(Nonterminal, &GraphBody) -> bool) -> Vec<bool> {
         let mut callers = vec![Vec::new(); self.rules.nonterminals().len()];
@@ -64,6 +87,12 @@ impl GraphGrammar {
 }
 
 impl GraphBody {
+    /// The body's `own` cost, and that of each call.
+    pub(super) fn total(&self, own: usize, costs: &[usize]) -> usize {
+        self.nonterminals()
+            .fold(own, |sum, callee| sum.saturating_add(costs[callee.index()]))
+    }
+
     fn adds_something(&self) -> bool {
         !self.labels.is_empty() || !self.edges.is_empty()
     }

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{Call, Edge, Fragment, GraphBody, GraphGrammar, Label, LabelId, Link};
+use super::{Alphabet, Call, Edge, Fragment, Graph, GraphBody, GraphGrammar, Label, LabelId, Link};
 use crate::grammar::{Nonterminal, Rules};
 
 /// An unlabelled, undirected graph with these edges.
@@ -39,6 +39,23 @@ pub(crate) fn random_fragment(rng: &mut Rng, most_vertices: u32, most_edges: u32
             })
             .collect(),
     }
+}
+
+/// The labels of [`random_fragment`].
+pub(crate) fn alphabet() -> Alphabet {
+    let mut alphabet = Alphabet::default();
+    alphabet.intern(&"x".into());
+    alphabet
+}
+
+/// Such a graph with up to `most` vertices and as many edges.
+pub(crate) fn random_graph(rng: &mut Rng, directed: bool, most: u32) -> Graph {
+    let fragment = random_fragment(rng, most, most);
+    Fragment {
+        directed,
+        ..fragment
+    }
+    .to_graph(&alphabet())
 }
 
 /// An isomorphic copy.

@@ -6,8 +6,8 @@ mod shortest;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::{Alphabet, Call, Fragment, FragmentKey, Graph, GraphGrammar};
-use crate::grammar::Sampling;
+use super::{Alphabet, Fragment, FragmentKey, Graph, GraphBody, GraphGrammar};
+use crate::grammar::{Body, Nonterminal, Sampling};
 use crate::model::{Control, Error, Result};
 
 /// The most vertices and edges in one generated graph.
@@ -31,19 +31,17 @@ pub(super) fn generate(
     control.begin("generating graphs", count);
     let mut alphabet = Alphabet::default();
     let mut members = match sampling {
-        Sampling::Random(seed) => random::draw(
-            &Recipes::new(&grammar, &mut alphabet),
-            grammar.endless(),
-            count,
-            seed,
-            control,
-        )?,
+        Sampling::Random(seed) => random::draw(&grammar, &mut alphabet, count, seed, control)?,
         Sampling::Shortest => Members::default(),
     };
     // Random draws give up once they only repeat; what they missed is among the smallest.
     if members.len() < count {
-        let recipes = Recipes::new(&grammar.binarised(), &mut alphabet);
-        members.extend(shortest::list(&recipes, count, control)?);
+        members.extend(shortest::list(
+            &grammar.binarised(),
+            &mut alphabet,
+            count,
+            control,
+        )?);
     }
     let graph = |key: &FragmentKey| {
         control
@@ -54,58 +52,24 @@ pub(super) fn generate(
 }
 
 /// A rule, ready to be used.
-struct Recipe {
+struct Recipe<'a> {
     head: usize,
+    body: &'a GraphBody,
     skeleton: Fragment,
-    calls: Vec<Call>,
 }
 
-impl Recipe {
-    fn callees(&self) -> impl Iterator<Item = usize> {
-        self.calls.iter().map(|call| call.nonterminal.index())
-    }
-
-    /// The least cost of a derivation that starts with this rule, which itself costs `own`.
-    fn total(&self, own: usize, least: &[usize]) -> usize {
-        self.callees()
-            .fold(own, |sum, callee| sum.saturating_add(least[callee]))
-    }
-}
-
-/// The rules of a pruned grammar.
-struct Recipes {
-    rules: Vec<Recipe>,
-    nonterminals: usize,
-    directed: bool,
-}
-
-impl Recipes {
-    fn new(grammar: &GraphGrammar, alphabet: &mut Alphabet) -> Self {
-        let rules = grammar.rules.iter().map(|(head, body)| Recipe {
+impl<'a> Recipe<'a> {
+    fn all(grammar: &'a GraphGrammar, alphabet: &mut Alphabet) -> Vec<Self> {
+        let recipes = grammar.rules.iter().map(|(head, body)| Self {
             head: head.index(),
+            body,
             skeleton: Fragment::from_body(body, grammar.directed, alphabet),
-            calls: body.calls.clone(),
         });
-        Self {
-            rules: rules.collect(),
-            nonterminals: grammar.rules.nonterminals().len(),
-            directed: grammar.directed,
-        }
+        recipes.collect()
     }
 
-    /// By nonterminal, the least cost of a derivation.
-    fn least(&self, cost: impl Fn(&Recipe) -> usize, control: &Control) -> Result<Vec<usize>> {
-        let mut least = vec![usize::MAX; self.nonterminals];
-        let mut changed = true;
-        while std::mem::take(&mut changed) {
-            control.check()?;
-            for rule in self.rules.iter().rev() {
-                let total = rule.total(cost(rule), &least);
-                changed |= total < least[rule.head];
-                least[rule.head] = total.min(least[rule.head]);
-            }
-        }
-        Ok(least)
+    fn callees(&self) -> impl Iterator<Item = usize> {
+        self.body.nonterminals().map(Nonterminal::index)
     }
 }
 

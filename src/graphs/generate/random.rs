@@ -5,8 +5,8 @@
 
 use fastrand::Rng;
 
-use super::{Allowance, MOST_IN_ALL, Members, Recipe, Recipes, check_size};
-use crate::graphs::Fragment;
+use super::{Allowance, MOST_IN_ALL, Members, Recipe, check_size};
+use crate::graphs::{Alphabet, Fragment, GraphBody, GraphGrammar};
 use crate::model::{Control, Result};
 
 /// The repeats in a row after which the language is taken to be used up.
@@ -17,7 +17,7 @@ const LARGEST_RULE: usize = 5_000;
 
 /// A rule as the draw sees it.
 struct Choice<'a> {
-    rule: &'a Recipe,
+    rule: &'a Recipe<'a>,
     /// What it costs beyond the cheapest rule of its head.
     extra: usize,
     /// Whether it calls a nonterminal that can grow without end.
@@ -35,13 +35,14 @@ struct Sampler<'a> {
 
 /// Up to `count` members: fewer if draws keep repeating.
 pub(super) fn draw(
-    recipes: &Recipes,
-    endless: Vec<bool>,
+    grammar: &GraphGrammar,
+    alphabet: &mut Alphabet,
     count: usize,
     seed: u64,
     control: &Control,
 ) -> Result<Members> {
-    let mut sampler = Sampler::new(recipes, endless, seed, control)?;
+    let recipes = Recipe::all(grammar, alphabet);
+    let mut sampler = Sampler::new(grammar, &recipes, seed, control)?;
     let extras = sampler.choices.iter().flatten().map(|choice| choice.extra);
     let narrowest = WINDOW + 2 * extras.max().unwrap_or(0).min(LARGEST_RULE);
     let (mut window, mut repeats) = (narrowest, 0);
@@ -61,17 +62,22 @@ pub(super) fn draw(
 }
 
 /// Each use of a rule costs something, so that the cheapest rules always end a derivation.
-fn cost(rule: &Recipe) -> usize {
-    1 + rule.skeleton.labels.len() - rule.skeleton.rank + rule.skeleton.links.len()
+fn cost(body: &GraphBody) -> usize {
+    1 + body.labels.len() + body.edges.len()
 }
 
 impl<'a> Sampler<'a> {
-    fn new(recipes: &'a Recipes, endless: Vec<bool>, seed: u64, control: &Control) -> Result<Self> {
-        let least = recipes.least(cost, control)?;
+    fn new(
+        grammar: &GraphGrammar,
+        recipes: &'a [Recipe],
+        seed: u64,
+        control: &Control,
+    ) -> Result<Self> {
+        let (least, endless) = (grammar.least_costs(cost, control)?, grammar.endless());
         check_size(least[0] / 2)?;
-        let mut choices = Vec::from_iter((0..recipes.nonterminals).map(|_| Vec::new()));
-        for rule in &recipes.rules {
-            let extra = rule.total(cost(rule), &least) - least[rule.head];
+        let mut choices = Vec::from_iter(least.iter().map(|_| Vec::new()));
+        for rule in recipes {
+            let extra = rule.body.total(cost(rule.body), &least) - least[rule.head];
             let grows = rule.callees().any(|callee| endless[callee]);
             choices[rule.head].push(Choice { rule, extra, grows });
         }
@@ -81,7 +87,7 @@ impl<'a> Sampler<'a> {
         Ok(Self {
             choices,
             endless,
-            directed: recipes.directed,
+            directed: grammar.directed,
             rng: Rng::with_seed(seed),
         })
     }
@@ -99,7 +105,7 @@ impl<'a> Sampler<'a> {
             let first_new = graph.labels.len();
             graph.attach(&rule.skeleton, &vertices);
             vertices.extend(first_new..graph.labels.len());
-            for (call, callee) in rule.calls.iter().zip(rule.callees()) {
+            for (call, callee) in rule.body.calls.iter().zip(rule.callees()) {
                 growing += usize::from(self.endless[callee]);
                 holes.push((
                     callee,
@@ -111,7 +117,7 @@ impl<'a> Sampler<'a> {
     }
 
     /// An affordable rule. The last hole that can grow does so, lest the size go unspent.
-    fn choose(&mut self, head: usize, spare: usize, is_last: bool) -> (&'a Recipe, usize) {
+    fn choose(&mut self, head: usize, spare: usize, is_last: bool) -> (&'a Recipe<'a>, usize) {
         let choices = &self.choices[head];
         let affordable = &choices[..choices.partition_point(|choice| choice.extra <= spare)];
         // Now and then it ends all the same: a costly last rule would never be used otherwise.

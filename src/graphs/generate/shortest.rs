@@ -5,8 +5,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Allowance, MOST_IN_ALL, Members, Recipe, Recipes, check_size};
-use crate::graphs::FragmentKey;
+use super::{Allowance, MOST_IN_ALL, Members, Recipe, check_size};
+use crate::graphs::{Alphabet, FragmentKey, GraphBody, GraphGrammar};
 use crate::model::{Control, Result};
 
 /// About how many pieces a rule makes in one turn.
@@ -14,7 +14,7 @@ const TURN: usize = 64;
 
 /// One rule with a number of edges for each of its calls, of which there are at most two.
 struct Task<'a> {
-    rule: &'a Recipe,
+    rule: &'a Recipe<'a>,
     edges: usize,
     shares: [usize; 2],
     /// Every pair of pieces below these two indices has been used.
@@ -22,7 +22,7 @@ struct Task<'a> {
 }
 
 struct Table<'a> {
-    recipes: &'a Recipes,
+    recipes: &'a [Recipe<'a>],
     /// By nonterminal, the fewest edges in a piece.
     inside: Vec<usize>,
     /// By nonterminal, the fewest edges in a context.
@@ -35,16 +35,18 @@ struct Table<'a> {
 
 /// At least the first `count` members, or all that there are.
 pub(super) fn list(
-    recipes: &Recipes,
+    grammar: &GraphGrammar,
+    alphabet: &mut Alphabet,
     count: usize,
     control: &Control,
 ) -> Result<impl Iterator<Item = FragmentKey> + use<>> {
-    let inside = recipes.least(own_edges, control)?;
+    let recipes = &Recipe::all(grammar, alphabet);
+    let inside = grammar.least_costs(own_edges, control)?;
     let mut table = Table {
         recipes,
         outside: outside(recipes, &inside, control)?,
+        pieces: vec![BTreeMap::new(); inside.len()],
         inside,
-        pieces: vec![BTreeMap::new(); recipes.nonterminals],
         found: 0,
         // Packed pieces take far less room than the graphs that are handed out.
         allowance: Allowance(8 * MOST_IN_ALL),
@@ -65,18 +67,19 @@ pub(super) fn list(
     Ok(members.into_values().flatten())
 }
 
-fn own_edges(rule: &Recipe) -> usize {
-    rule.skeleton.links.len()
+fn own_edges(body: &GraphBody) -> usize {
+    body.edges.len()
 }
 
-fn outside(recipes: &Recipes, inside: &[usize], control: &Control) -> Result<Vec<usize>> {
-    let mut outside = vec![usize::MAX; recipes.nonterminals];
+fn outside(recipes: &[Recipe], inside: &[usize], control: &Control) -> Result<Vec<usize>> {
+    let mut outside = vec![usize::MAX; inside.len()];
     outside[0] = 0;
     let mut changed = true;
     while std::mem::take(&mut changed) {
         control.check()?;
-        for rule in &recipes.rules {
-            let whole = outside[rule.head].saturating_add(rule.total(own_edges(rule), inside));
+        for rule in recipes {
+            let whole =
+                outside[rule.head].saturating_add(rule.body.total(own_edges(rule.body), inside));
             for callee in rule.callees().filter(|_| whole < usize::MAX) {
                 changed |= whole - inside[callee] < outside[callee];
                 outside[callee] = outside[callee].min(whole - inside[callee]);
@@ -93,18 +96,14 @@ impl<'a> Table<'a> {
         let largest =
             Vec::from_iter(largest.map(|(pieces, least)| *pieces.keys().last().unwrap_or(least)));
         let level = |rule: &Recipe| {
-            self.outside[rule.head].saturating_add(rule.total(own_edges(rule), &largest))
+            self.outside[rule.head].saturating_add(rule.body.total(own_edges(rule.body), &largest))
         };
-        self.recipes.rules.iter().map(level).max().unwrap_or(0)
+        self.recipes.iter().map(level).max().unwrap_or(0)
     }
 
     fn fill(&mut self, level: usize, count: usize, control: &Control) -> Result<()> {
-        let mut tasks = Vec::from_iter(
-            self.recipes
-                .rules
-                .iter()
-                .flat_map(|rule| self.tasks(rule, level)),
-        );
+        let mut tasks =
+            Vec::from_iter(self.recipes.iter().flat_map(|rule| self.tasks(rule, level)));
         let mut busy = true;
         while std::mem::take(&mut busy) && self.found < count {
             for task in &mut tasks {
@@ -114,10 +113,10 @@ impl<'a> Table<'a> {
         Ok(())
     }
 
-    fn tasks(&self, rule: &'a Recipe, level: usize) -> Vec<Task<'a>> {
+    fn tasks(&self, rule: &'a Recipe<'a>, level: usize) -> Vec<Task<'a>> {
         let edges = level.checked_sub(self.outside[rule.head]);
         let Some((edges, rest)) =
-            edges.and_then(|edges| Some((edges, edges.checked_sub(own_edges(rule))?)))
+            edges.and_then(|edges| Some((edges, edges.checked_sub(own_edges(rule.body))?)))
         else {
             return Vec::new();
         };
@@ -141,7 +140,9 @@ impl<'a> Table<'a> {
         };
         // Two equal calls can trade their pieces.
         let is_mirror = |first: &usize| {
-            rule.calls.len() == 2 && rule.calls[0] == rule.calls[1] && 2 * first > rest
+            rule.body.calls.len() == 2
+                && rule.body.calls[0] == rule.body.calls[1]
+                && 2 * first > rest
         };
         firsts
             .into_iter()
@@ -182,7 +183,7 @@ impl<'a> Table<'a> {
 
     fn make(&mut self, task: &Task, pair: [usize; 2]) -> Result<()> {
         let mut piece = task.rule.skeleton.clone();
-        for (nth, call) in task.rule.calls.iter().enumerate() {
+        for (nth, call) in task.rule.body.calls.iter().enumerate() {
             let inner = &self.pieces[call.nonterminal.index()][&task.shares[nth]][pair[nth]];
             piece.attach(&inner.fragment(), &call.arguments);
         }

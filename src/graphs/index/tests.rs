@@ -7,26 +7,13 @@ use rustc_hash::FxHashMap;
 
 use super::{FragmentIndex, Listing};
 use crate::grammar::{Form, Language, Parser, Sampling, SubstitutionGraph};
-use crate::graphs::testing::{plain, random_fragment};
-use crate::graphs::{Alphabet, Fragment, Graph, GraphGrammar};
+use crate::graphs::testing::{alphabet, plain, random_graph};
+use crate::graphs::{Fragment, Graph, GraphGrammar};
 use crate::model::{Control, Error, Piece};
 
-fn alphabet() -> Alphabet {
-    let mut alphabet = Alphabet::default();
-    alphabet.intern(&"x".into());
-    alphabet
-}
-
 fn random_samples(rng: &mut Rng) -> Arc<[Graph]> {
-    let (directed, alphabet) = (rng.bool(), alphabet());
-    let sample = |_| {
-        Fragment {
-            directed,
-            ..random_fragment(rng, 4, 4)
-        }
-        .to_graph(&alphabet)
-    };
-    (0..8).map(sample).collect()
+    let directed = rng.bool();
+    (0..8).map(|_| random_graph(rng, directed, 4)).collect()
 }
 
 fn accepts(grammar: &GraphGrammar, graph: &Graph) -> bool {

@@ -4,6 +4,7 @@
 //! An item names a recognised part by its *open* vertices and which of their edges lie inside, so
 //! its size does not grow with the part's.
 
+mod chain;
 mod chart;
 mod degrees;
 mod forest;

@@ -8,7 +8,7 @@ use prover::Prover;
 use standard::standard;
 
 use super::{GraphBody, GraphGrammar};
-use crate::grammar::{Body, Nonterminal, Rules};
+use crate::grammar::{Body, Nonterminal};
 use crate::model::{Control, Error, Result};
 
 /// Rules tested times the size of the grammar that tests them. Past this, the rest are kept.
@@ -86,17 +86,14 @@ impl GraphGrammar {
         if ranks.len() * self.rules.len() > MOST_EFFORT {
             return Ok(());
         }
-        let weights = weights(&self.rules, control)?;
+        let weights = self.least_costs(size, control)?;
         let mut rules = self.take_rules();
         rules.sort_by_cached_key(|(_, body)| {
-            let calls = body
-                .calls
-                .iter()
-                .map(|call| weights[call.nonterminal.index()]);
-            (
-                calls.clone().min(),
-                calls.fold(size(body), usize::saturating_add),
-            )
+            let lightest = body
+                .nonterminals()
+                .map(|callee| weights[callee.index()])
+                .min();
+            (lightest, body.total(size(body), &weights))
         });
         control.begin("simplifying the grammar", rules.len());
         let (mut kept, mut effort) = (Vec::new(), 0);
@@ -148,21 +145,4 @@ impl GraphGrammar {
 
 fn size(body: &GraphBody) -> usize {
     body.labels.len() + body.edges.len() + body.calls.len()
-}
-
-/// By nonterminal, about the size of its smallest derivation: enough to order rules by.
-fn weights(rules: &Rules<GraphBody>, control: &Control) -> Result<Vec<usize>> {
-    let mut weights = vec![usize::MAX; rules.nonterminals().len()];
-    let mut changed = true;
-    while std::mem::take(&mut changed) {
-        control.check()?;
-        for (head, body) in rules.iter() {
-            let weight = body.nonterminals().fold(size(body), |sum, callee| {
-                sum.saturating_add(weights[callee.index()])
-            });
-            changed |= weight < weights[head.index()];
-            weights[head.index()] = weight.min(weights[head.index()]);
-        }
-    }
-    Ok(weights)
 }

@@ -10,6 +10,7 @@
 mod classes;
 mod conditions;
 mod examiner;
+mod fragments;
 mod hypothesis;
 mod scope;
 mod table;
@@ -121,10 +122,12 @@ impl Exhaustive {
         let (table, rank) = (&mut self.table, self.scope.rank);
         let before = [table.context_count(), table.piece_count()];
         for index in self.tabled[0]..self.refreshed {
-            table.add_contexts(index, &self.samples[index], rank, control)?;
+            let sample = &self.samples[index];
+            fragments::contexts(sample, rank, control, table.context_adder(index, sample))?;
         }
         for index in self.tabled[1]..self.read {
-            table.add_pieces(index, &self.samples[index], rank, control)?;
+            let sample = &self.samples[index];
+            fragments::pieces(sample, rank, control, table.piece_adder(index, sample))?;
         }
         self.tabled = [self.refreshed, self.read];
         Ok([
@@ -168,7 +171,7 @@ impl Exhaustive {
 
     fn find_missed(&mut self, control: &Control) -> Result<()> {
         let (rules, directed) = (self.hypothesis.compact(control)?, self.is_directed());
-        self.parser = Some(GraphGrammar { rules, directed }.parser());
+        self.parser = Some(GraphGrammar { rules, directed }.prepare(control)?);
         self.missed.clear();
         control.begin("parsing the samples", self.read);
         for index in 0..self.read {

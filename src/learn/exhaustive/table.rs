@@ -3,15 +3,14 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxBuildHasher;
 
 use super::at_most;
 use super::examiner::{Examiner, Foresight};
 use crate::graphs::{Alphabet, Cut, Fragment, FragmentKey, Graph};
-use crate::model::{Control, Result};
+use crate::model::Result;
 
 const MOST_FRAGMENTS: usize = 20_000;
-const MOST_CUTS: usize = 1_000_000;
 const MOST_CELLS: usize = 20_000_000;
 
 /// Whether a context takes a piece.
@@ -144,61 +143,22 @@ impl Table {
         self.contexts.get_index_of(&turned.key()).unwrap_or(row)
     }
 
-    /// Adds a sample's contexts to F, and the sample itself with any one vertex as its port.
-    pub(super) fn add_contexts(
+    /// Takes contexts of a sample into F.
+    pub(super) fn context_adder(
         &mut self,
         index: usize,
         sample: &Fragment,
-        rank: usize,
-        control: &Control,
-    ) -> Result<()> {
-        check_cuts(sample, rank, control)?;
-        let empty = Fragment::ports(sample.directed, 0);
-        let pointed = (0..sample.labels.len()).map(|vertex| {
-            sample.context(&Cut {
-                ports: vec![vertex],
-                ..Cut::default()
-            })
-        });
-        let mut add = adder(&mut self.contexts, index, sample);
-        [empty].into_iter().chain(pointed).try_for_each(&mut add)?;
-        sample.for_each_cut(rank, control, |cut| {
-            cut.numberings()
-                .try_for_each(|cut| add(sample.context(&cut)))
-        })
+    ) -> impl FnMut(Fragment) -> Result<()> {
+        adder(&mut self.contexts, index, sample)
     }
 
-    /// Adds a sample's pieces to K, also with further ports that they do not touch, down to ports
-    /// alone. Rules can make such pieces, so conditions must test them: without two ports alone,
-    /// ladders come to include a single rung.
-    pub(super) fn add_pieces(
+    /// Takes pieces of a sample into K.
+    pub(super) fn piece_adder(
         &mut self,
         index: usize,
         sample: &Fragment,
-        rank: usize,
-        control: &Control,
-    ) -> Result<()> {
-        check_cuts(sample, rank, control)?;
-        let mut add = adder(&mut self.pieces, index, sample);
-        add(sample.clone())?;
-        let mut add_padded = |cut: &Cut| {
-            let ends = cut.edges.iter().flat_map(|&edge| sample.links[edge].ends());
-            let inside: FxHashSet<usize> = ends.chain(cut.isolated.iter().copied()).collect();
-            let mut spare = (0..sample.labels.len()).filter(|vertex| !inside.contains(vertex));
-            let mut cut = cut.clone();
-            loop {
-                if cut != Cut::default() {
-                    cut.numberings()
-                        .try_for_each(|cut| add(sample.piece(&cut)))?;
-                }
-                match spare.next().filter(|_| cut.ports.len() < rank) {
-                    Some(port) => cut.ports.push(port),
-                    None => return Ok(()),
-                }
-            }
-        };
-        add_padded(&Cut::default())?;
-        sample.for_each_cut(rank, control, add_padded)
+    ) -> impl FnMut(Fragment) -> Result<()> {
+        adder(&mut self.pieces, index, sample)
     }
 
     /// Gives each new row and column its cells, and then asks about the open ones.
@@ -280,23 +240,14 @@ impl Entry {
     }
 }
 
-/// Counting the cuts is quick beside telling their fragments apart, so it comes first.
-fn check_cuts(sample: &Fragment, rank: usize, control: &Control) -> Result<()> {
-    let mut cuts = 0;
-    sample.for_each_cut(rank, control, |cut| {
-        cuts += Cut::numbering_count(cut.ports.len());
-        at_most(cuts, MOST_CUTS, "cuts of one sample")
-    })
-}
-
 /// Adds fragments of one sample, each once up to isomorphism.
-fn adder<'a>(
-    entries: &'a mut Arc<Entries>,
+fn adder(
+    entries: &mut Arc<Entries>,
     index: usize,
-    sample: &'a Fragment,
+    sample: &Fragment,
 ) -> impl FnMut(Fragment) -> Result<()> {
     let entries = Arc::make_mut(entries);
-    move |fragment| {
+    move |fragment: Fragment| {
         entries.entry(fragment.key()).or_insert_with(|| Entry {
             fragment: fragment.in_reading_order(),
             sample: index,

@@ -209,6 +209,12 @@ impl Part {
         edges.map(move |&edge| self.edges[edge].other(vertex))
     }
 
+    /// The width of its narrowest vertex.
+    pub fn narrowest(&self) -> i32 {
+        let widths = self.nodes.iter().map(|node| node.extent.size().x);
+        widths.min().unwrap_or(1)
+    }
+
     pub fn is_directed(&self) -> bool {
         self.edges.iter().any(|edge| edge.link.directed)
     }

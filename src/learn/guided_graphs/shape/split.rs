@@ -17,7 +17,6 @@ const HOLE_BITS: usize = MOST_RANK + 1;
 const WIDEST: usize = MOST_SIZE / 64;
 
 /// How a body fits a fragment.
-#[derive(Debug, PartialEq, Eq)]
 pub struct Splits {
     /// Whether there is any way. A body with no holes has no pieces to show for it.
     pub fits: bool,

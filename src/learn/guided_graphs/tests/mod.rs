@@ -1,18 +1,13 @@
-//! The learner against grammars as oracles, and its own parser against the graph parser.
+//! The learner against grammars as oracles.
 
-use fastrand::Rng;
+mod twins;
+
 use itertools::Itertools;
 
 use super::GuidedGraphs;
-use super::draft::{GREAT_PATIENCE, Parser as DraftParser};
-use super::habits::Detail;
-use super::inquiry::Inquiry;
-use super::spelling::Spelling;
-use super::writing::Writer;
 use crate::formats::graph_grammar;
 use crate::formats::samples::dot::parse_graph;
 use crate::grammar::{Form, Language, Parser, Sampling};
-use crate::graphs::testing::{random_fragment, shuffled};
 use crate::graphs::{Alphabet, Fragment, Graph, GraphGrammar};
 use crate::learn::{Classroom, Evidence, Learner, Observer, Oracle, Question, Settings};
 use crate::model::{Control, Error, Result, Sample, Source};
@@ -292,44 +287,4 @@ fn a_sample_past_the_limit_is_refused_by_number() {
     };
     let refusal = GuidedGraphs::new(evidence, &Settings::default()).err();
     assert!(matches!(refusal, Some(Error::Sample { index: 1, .. })));
-}
-
-/// Graphs of every kind over two labels, all directed or all not.
-fn random_graphs(rng: &mut Rng, directed: bool, count: usize) -> Vec<Graph> {
-    let mut alphabet = Alphabet::default();
-    alphabet.intern(&"x".into());
-    let graph = |_| {
-        let fragment = Fragment {
-            directed,
-            ..random_fragment(rng, 4, 4)
-        };
-        shuffled(&fragment, rng).to_graph(&alphabet)
-    };
-    (0..count).map(graph).unique_by(Sample::key).collect()
-}
-
-#[test]
-fn drafts_and_habits_mean_what_their_grammar_does() {
-    let (control, mut accepted) = (Control::default(), 0);
-    for seed in 0..24 {
-        let graphs = random_graphs(&mut Rng::with_seed(seed), seed % 2 == 0, 80);
-        let spelling = Spelling::of(&graphs);
-        let detail = [Detail::Edges, Detail::Degree, Detail::Label][seed as usize % 3];
-        let mut inquiry = Inquiry::new(2, 3, detail, spelling.clone());
-        for (nth, graph) in graphs.iter().enumerate().take(8) {
-            inquiry.note(spelling.shape(graph).unwrap(), nth < 5);
-        }
-        inquiry.revise(300_000, &control).unwrap();
-        let accepts = oracle_of(&Writer::new(&inquiry, &control).unwrap().whole().unwrap());
-        let mut parser = DraftParser::new(&mut inquiry.store, &inquiry.best, GREAT_PATIENCE);
-        for (nth, graph) in graphs.iter().enumerate() {
-            let shape = inquiry.store.add(spelling.shape(graph).unwrap());
-            let expected = inquiry.habits.allow(&inquiry.store[shape])
-                && parser.accepts(&mut inquiry.store, shape);
-            assert_eq!(accepts(graph), expected, "seed {seed}: {graph}");
-            assert!(nth >= 8 || expected == (nth < 5), "seed {seed}: {graph}");
-            accepted += usize::from(expected && nth >= 8);
-        }
-    }
-    assert!(accepted > 0);
 }

@@ -35,11 +35,10 @@ pub struct Picture {
 
 /// Paints a plan with the widest gaps that fit, and with wider ones if edges need them.
 pub fn paint(part: &Part, plan: &Plan, room: Point, tight: bool) -> Picture {
-    let narrowest = part.nodes.iter().map(|node| node.extent.size().x).min();
-    let widest_gap = match (tight, narrowest) {
+    let widest_gap = match (tight, part.narrowest()) {
         (true, _) => 1 + i32::from(part.is_directed()),
         // Bare atoms look lost at the ends of long bonds.
-        (false, Some(..3)) => 3,
+        (false, ..3) => 3,
         (false, _) => GAPS_ACROSS[0],
     };
     let size = |gap| Spacing::new(part, plan, gap).size();

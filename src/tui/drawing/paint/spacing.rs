@@ -74,8 +74,7 @@ fn rows(part: &Part, plan: &Plan, lattice: Bounds, gap: i32) -> Vec<i32> {
 }
 
 fn columns(part: &Part, plan: &Plan, lattice: Bounds, gap: i32) -> Vec<i32> {
-    let narrowest = part.nodes.iter().map(|node| node.extent.size().x).min();
-    let pitch = narrowest.unwrap_or(1).min(5) + gap;
+    let pitch = part.narrowest().min(5) + gap;
     let pitch = if plan.halves { (pitch + 1) / 2 } else { pitch };
     let pitch = pitch.max(2);
     let steps = (lattice.min.x..lattice.max.x).map(|left| Need {

@@ -9,12 +9,18 @@ use crate::strings::CharClass;
 pub struct Group {
     ranges: &'static [RangeInclusive<char>],
     /// The first few lie outside any smaller group, and begin few keywords.
-    pub examples: &'static str,
+    examples: &'static str,
+    /// The ASCII characters of the ranges that a part lacks, one bit each.
+    lacking: u128,
 }
 
 impl Group {
     const fn new(ranges: &'static [RangeInclusive<char>], examples: &'static str) -> Self {
-        Self { ranges, examples }
+        Self {
+            ranges,
+            examples,
+            lacking: 0,
+        }
     }
 
     /// The group of letters or digits that holds a character. `0` is in none.
@@ -25,12 +31,32 @@ impl Group {
 
     /// The characters.
     pub fn class(self) -> CharClass {
-        CharClass::new(self.ranges.iter().cloned())
+        match self.is_part() {
+            true => class_of(self.examples()),
+            false => CharClass::new(self.ranges.iter().cloned()),
+        }
+    }
+
+    /// The characters to ask with. Those of ASCII letters or digits are all that there are.
+    pub fn examples(self) -> impl Iterator<Item = char> + Clone {
+        self.examples.chars().filter(move |&c| self.contains(c))
+    }
+
+    /// The part of a group of ASCII characters that lacks these.
+    pub fn without(self, chars: impl IntoIterator<Item = char>) -> Self {
+        let lacking = chars.into_iter().fold(0, |bits, c| bits | 1 << c as u32);
+        Self { lacking, ..self }
+    }
+
+    /// Whether this is a part that questions have found.
+    pub fn is_part(self) -> bool {
+        self.lacking != 0
     }
 
     /// Whether the group holds a character.
     pub fn contains(self, c: char) -> bool {
         self.ranges.iter().any(|range| range.contains(&c))
+            && self.lacking.unbounded_shr(c as u32) & 1 == 0
     }
 
     /// Whether these are the hexadecimal digits of one case.

@@ -46,6 +46,9 @@ impl Alphabet {
             Shape::Group(LOWER_HEX) => and(groups(&[UPPER_HEX, NONZERO]), "0"),
             Shape::Group(UPPER_HEX) => and(groups(&[LOWER_HEX, NONZERO]), "0"),
             Shape::Group(group) if SCRIPTS.contains(group) => groups(&SCRIPTS),
+            &Shape::Group(part) if part.examples().all(|c| c.is_ascii_digit()) => {
+                literals(('0'..='9').filter(|&c| !part.contains(c))).collect()
+            }
             Shape::Group(_) => Vec::new(),
             Shape::Literal(text) => match text.as_bytes() {
                 b" " => and(Vec::new(), "\t\n"),

@@ -7,7 +7,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::brackets::PAIRS;
-use super::scan::{Prober, Reading};
+use super::reading::Reading;
+use super::scan::Prober;
 use super::{Alphabet, Group, Kind, Sentence, Symbol};
 use crate::model::Result;
 
@@ -231,7 +232,7 @@ fn juxtaposes(prober: &mut Prober, readings: &[Reading]) -> Result<bool> {
 /// Whether a character is part of a name or a number, and not of a keyword.
 fn is_word_char(reading: &Reading, at: usize) -> bool {
     let c = reading.chars[at];
-    reading.groups[at].is_some()
+    reading.groups[at].is_some_and(|group| !group.is_part())
         || c.is_ascii_digit()
         || c == '_'
             && reading

@@ -3,11 +3,14 @@
 //! Tokens are given by the settings, or else they are keywords, single marks and groups of
 //! characters. A name, a number or some text is then a phrase of such tokens, in a bracket of its own.
 
+mod bounds;
 mod brackets;
 mod groups;
 mod kin;
 mod lexemes;
 mod mates;
+mod parts;
+mod reading;
 mod scan;
 mod spelling;
 
@@ -126,9 +129,11 @@ impl Alphabet {
                 Shape::Literal(text) if self.is_text() => text.chars().map(Unit::from).collect(),
                 Shape::Literal(_) => vec![index as Unit],
                 Shape::Group(group) => {
-                    let plain = group.examples.chars().filter(|c| !self.special.contains(c));
+                    let plain = group
+                        .examples()
+                        .filter(|c| group.is_part() || !self.special.contains(c));
                     match plain.clone().count() {
-                        0 | 1 => group.examples.chars().map(Unit::from).collect(),
+                        0 | 1 => group.examples().map(Unit::from).collect(),
                         _ => plain.map(Unit::from).collect(),
                     }
                 }

@@ -6,8 +6,11 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::bounds::find_bounds;
 use super::lexemes::Lexer;
-use super::{Alphabet, Group, NONZERO, Sentence, Shape};
+use super::parts::find_parts;
+use super::reading::{Reading, Setting};
+use super::{Alphabet, Group, Sentence};
 use crate::learn::Question;
 use crate::learn::guided_strings::record::{Record, Tutor};
 use crate::model::Result;
@@ -20,15 +23,6 @@ const REASON: &str = "The marked text was put into a member, to find out what it
 const UNMISTAKABLE: usize = 3;
 /// In how many kinds of name each keyword is tried.
 const NAME_PLACES: usize = 3;
-
-/// The nearest marks on both sides of a word.
-type Setting = (Option<char>, Option<char>);
-
-/// A sample, and for each character the group that can stand in its place.
-pub(super) struct Reading {
-    pub chars: Vec<char>,
-    pub groups: Vec<Option<Group>>,
-}
 
 /// Asks about changed samples.
 pub(super) struct Prober<'a, 'b> {
@@ -44,7 +38,8 @@ struct Scanner<'a, 'b> {
     peculiar: FxHashMap<(String, Setting), Vec<Option<Group>>>,
 }
 
-/// The tokens that a few questions find in the samples, and the samples as sentences.
+/// The tokens that a few questions find in the samples, and the samples as sentences. Some
+/// more members may follow those.
 pub fn scan(record: &mut Record, teacher: &mut Tutor) -> Result<(Alphabet, Vec<Sentence>)> {
     let mut readings = record.samples.iter().map(|s| Reading::new(s)).collect_vec();
     let mut scanner = Scanner {
@@ -59,10 +54,22 @@ pub fn scan(record: &mut Record, teacher: &mut Tutor) -> Result<(Alphabet, Vec<S
     for reading in readings.iter_mut().sorted_by_key(|r| r.chars.len()) {
         scanner.read(reading)?;
     }
+    for member in find_bounds(&mut scanner.prober, &readings)? {
+        let mut reading = Reading::new(&member);
+        scanner.read(&mut reading)?;
+        readings.push(reading);
+    }
     let mut alphabet = Alphabet::new(Tokens::Text);
-    let keywords = scanner.keywords.iter().cloned().sorted().collect_vec();
-    let singles = keywords.iter().filter_map(|k| k.chars().exactly_one().ok());
+    let singles = scanner
+        .keywords
+        .iter()
+        .filter_map(|k| k.chars().exactly_one().ok());
     alphabet.special = singles.collect();
+    find_parts(&mut scanner.prober, &mut readings)?;
+    let keywords = readings
+        .iter()
+        .flat_map(|r| r.keywords().into_iter().map(|k| r.text(&k)));
+    let keywords = keywords.sorted().dedup().collect_vec();
     for keyword in keywords.iter().filter(|k| k.chars().count() > 1) {
         if scanner.is_reserved(keyword, &readings)? {
             let token = alphabet.literal(keyword);
@@ -80,83 +87,6 @@ pub fn scan(record: &mut Record, teacher: &mut Tutor) -> Result<(Alphabet, Vec<S
         sentences.push(lexer.sentence(reading, &mut alphabet)?);
     }
     Ok((alphabet, sentences))
-}
-
-impl Reading {
-    fn new(text: &str) -> Self {
-        Self {
-            chars: text.chars().collect(),
-            groups: text.chars().map(Group::of).collect(),
-        }
-    }
-
-    pub(super) fn text(&self, span: &Range<usize>) -> String {
-        self.chars[span.clone()].iter().collect()
-    }
-
-    /// The spans of the characters that are alike by `key`, which leaves out those with `None`.
-    fn runs<K: PartialEq>(&self, key: impl Fn(usize) -> Option<K>) -> Vec<Range<usize>> {
-        let spans = (0..self.chars.len()).filter(|&at| key(at).is_some());
-        let join = |left: Range<usize>, right: Range<usize>| match left.end == right.start
-            && key(left.start) == key(right.start)
-        {
-            true => Ok(left.start..right.end),
-            false => Err((left, right)),
-        };
-        spans.map(|at| at..at + 1).coalesce(join).collect()
-    }
-
-    /// The runs of letters, and those of digits other than `0`.
-    fn words(&self) -> Vec<Range<usize>> {
-        self.runs(|at| Some(Group::of(self.chars[at])? == NONZERO))
-    }
-
-    /// The runs of letters that must stay as they are.
-    fn keywords(&self) -> Vec<Range<usize>> {
-        let is_letter = |at: usize| Group::of(self.chars[at]).is_some_and(|g| g != NONZERO);
-        self.runs(|at| (is_letter(at) && self.groups[at].is_none()).then_some(()))
-    }
-
-    fn setting(&self, word: &Range<usize>) -> Setting {
-        let kind = |&c: &char| if c.is_alphanumeric() { 'a' } else { c };
-        let (before, after) = (&self.chars[..word.start], &self.chars[word.end..]);
-        (before.last().map(kind), after.first().map(kind))
-    }
-
-    pub(super) fn shapes(&self) -> Vec<(Range<usize>, Shape)> {
-        let (mut shapes, mut start) = (Vec::new(), 0);
-        let mut keywords = self.keywords().into_iter().peekable();
-        while start < self.chars.len() {
-            let keyword = keywords.next_if(|keyword| keyword.start == start);
-            let span = keyword.unwrap_or(start..start + 1);
-            let literal = || Shape::Literal(self.text(&span));
-            shapes.push((
-                span.clone(),
-                self.groups[start].map_or_else(literal, Shape::Group),
-            ));
-            start = span.end;
-        }
-        shapes
-    }
-
-    /// The characters with those of some spans changed within their groups, and no two spans alike.
-    fn changed(&self, spans: &[Range<usize>], group: impl Fn(char) -> Option<Group>) -> Vec<char> {
-        let mut chars = self.chars.clone();
-        for (nth, span) in spans.iter().enumerate() {
-            for at in span.clone() {
-                let old = chars[at];
-                let Some(group) = group(old) else { continue };
-                let skipped = if group == NONZERO || at > span.start {
-                    0
-                } else {
-                    nth
-                };
-                let mut others = group.examples.chars().cycle().skip(skipped);
-                chars[at] = others.find(|&c| c != old).unwrap_or(old);
-            }
-        }
-        chars
-    }
 }
 
 impl Scanner<'_, '_> {
@@ -196,8 +126,7 @@ impl Scanner<'_, '_> {
         let is_hex = reading.chars[word.clone()]
             .iter()
             .all(|&c| hex(c).is_some());
-        let whole = std::slice::from_ref(&word);
-        if is_hex && self.may_change(reading, whole, hex)? {
+        if is_hex && self.may_change_twice(reading, word.clone(), hex)? {
             for at in word.clone() {
                 reading.groups[at] = hex(reading.chars[at]);
             }
@@ -209,9 +138,10 @@ impl Scanner<'_, '_> {
             reading.groups[word.clone()].fill(None);
         } else {
             for at in word.clone() {
-                if !self.may_change(reading, &one(at), Group::of)? {
+                if !self.may_change_twice(reading, at..at + 1, Group::of)? {
                     let group = hex(reading.chars[at]);
-                    let fits = group.is_some() && self.may_change(reading, &one(at), hex)?;
+                    let fits =
+                        group.is_some() && self.may_change_twice(reading, at..at + 1, hex)?;
                     reading.groups[at] = group.filter(|_| fits);
                 }
             }
@@ -247,8 +177,29 @@ impl Scanner<'_, '_> {
         spans: &[Range<usize>],
         group: impl Fn(char) -> Option<Group>,
     ) -> Result<bool> {
+        self.fits(reading, spans, &reading.changed(spans, group, 0))
+    }
+
+    /// Where not every letter fits, one that does may be luck: `1.0c1` is a version, like `1.0a1`.
+    fn may_change_twice(
+        &mut self,
+        reading: &Reading,
+        span: Range<usize>,
+        group: impl Fn(char) -> Option<Group> + Copy,
+    ) -> Result<bool> {
+        let spans = &[span];
+        Ok(self.may_change(reading, spans, group)?
+            && self.fits(reading, spans, &reading.changed(spans, group, 1))?)
+    }
+
+    fn fits(
+        &mut self,
+        reading: &Reading,
+        spans: &[Range<usize>],
+        changed: &[char],
+    ) -> Result<bool> {
         let mark = spans[0].start..spans[spans.len() - 1].end;
-        let text: String = reading.changed(spans, group)[mark.clone()].iter().collect();
+        let text = String::from_iter(&changed[mark.clone()]);
         Ok(self.prober.replace(&reading.chars, mark, &text)? == Some(true))
     }
 }
@@ -261,12 +212,22 @@ impl Prober<'_, '_> {
         span: Range<usize>,
         text: &str,
     ) -> Result<Option<bool>> {
-        let before: String = chars[..span.start].iter().collect();
-        let question = Question {
+        Ok(self.replace_by_each(chars, span, &[text])?[0])
+    }
+
+    /// The same for each of some texts.
+    pub(super) fn replace_by_each(
+        &mut self,
+        chars: &[char],
+        span: Range<usize>,
+        texts: &[impl AsRef<str>],
+    ) -> Result<Vec<Option<bool>>> {
+        let [before, after] = [&chars[..span.start], &chars[span.end..]].map(String::from_iter);
+        let questions = texts.iter().map(AsRef::as_ref).map(|text| Question {
             mark: before.len()..before.len() + text.len(),
-            sample: before + text + &chars[span.end..].iter().collect::<String>(),
+            sample: format!("{before}{text}{after}"),
             reason: self.reason.clone(),
-        };
-        Ok(self.record.ask(self.teacher, &[question])?[0])
+        });
+        self.record.ask(self.teacher, &questions.collect_vec())
     }
 }

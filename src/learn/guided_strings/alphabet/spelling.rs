@@ -51,6 +51,7 @@ impl Alphabet {
                 // Outside words a digit may be bounded, and the highest is the best test.
                 let is_first = !is_in_word
                     && !group.is_hex()
+                    && !group.is_part()
                     && (!is_digit || at > 0 && self.is_lexical(sentence[at - 1]));
                 let nth = match rng.as_mut() {
                     _ if is_first => {
@@ -61,7 +62,7 @@ impl Alphabet {
                     None => usize::from(!is_digit),
                 };
                 units.push(own[nth % own.len()]);
-                is_in_word = !is_digit;
+                is_in_word = !is_digit && !group.is_part();
             }
         }
         units

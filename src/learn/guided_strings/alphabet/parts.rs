@@ -171,6 +171,9 @@ impl Finder<'_, '_, '_> {
         }
         let verdicts = whole.examples().zip(fit(whole.examples().collect())?);
         let part = whole.without(verdicts.filter(|(_, fits)| !fits).map(|(c, _)| c));
+        if let Some(hex) = whole.hex().filter(|hex| hex.class() == part.class()) {
+            return Ok(Some(hex));
+        }
         let is_useful = part.is_part() && part.examples().count() >= FEWEST;
         self.parts.extend(is_useful.then_some(part));
         Ok(is_useful.then_some(part))

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::Search;
 use super::notes::{Opening, Outcome};
 use super::questions::Purpose;
-use crate::learn::guided_strings::alphabet::{Shape, Symbol, Unit, steps};
+use crate::learn::guided_strings::alphabet::{NONZERO, Shape, Symbol, Unit, steps};
 use crate::learn::guided_strings::automaton::{Arc, Edge, Label, Trace};
 use crate::model::Result;
 
@@ -242,13 +242,16 @@ impl Search<'_, '_> {
         else {
             return Ok(false);
         };
+        // A letter that fits by itself has spelled a reserved name, or one that is taken. Other
+        // characters may fit with one ending and not with another, which their own edges will show.
+        let is_name = !group.is_part() && *group != NONZERO;
         let (class, ending) = (group.class(), self.state.automaton.ending(edge.to).to_vec());
         let mut takes = |c: char| -> Result<Option<Edge>> {
             let label = Label::Token(self.state.alphabet.literal(&String::from(c)));
             let own = Edge { label, ..edge };
             Ok(self.fits_after((from, own), &ending)?.then_some(own))
         };
-        if class.len() > MOST_CHARACTERS || takes(culprit)?.is_some() {
+        if class.len() > MOST_CHARACTERS || is_name && takes(culprit)?.is_some() {
             return Ok(false);
         }
         let edges: Vec<_> = class.ranges().flatten().map(takes).try_collect()?;

@@ -42,7 +42,7 @@ impl GuidedStrings {
     /// A learner that has asked nothing yet. Unless the settings name the tokens, it finds them.
     pub fn new(evidence: Evidence<String>, settings: &Settings) -> Result<Self> {
         Ok(Self {
-            verdicts: Vec::new(),
+            verdicts: vec![None; evidence.samples.len()],
             record: Record::new(evidence),
             tokens: settings.tokens.unwrap_or(Tokens::Text),
             state: None,
@@ -71,10 +71,9 @@ impl GuidedStrings {
             Tokens::Text => alphabet::scan(&mut self.record, teacher)?,
             tokens => Alphabet::given(tokens, &samples, &control)?,
         };
-        self.verdicts = vec![None; sentences.len()];
         let state = State::new(alphabet, sentences, &self.record);
-        let order = (0..self.verdicts.len())
-            .sorted_by_key(|&at| (state.difficulty(at), samples.get(at).map(String::len)));
+        let order =
+            (0..samples.len()).sorted_by_key(|&at| (state.difficulty(at), samples[at].len()));
         self.waiting = order.rev().collect();
         Ok(state)
     }
@@ -100,10 +99,6 @@ impl Learner<StringGrammar> for GuidedStrings {
 
     fn finish(&mut self, teacher: &mut dyn Teacher<StringGrammar>) -> Result<()> {
         teacher.control().begin("testing the grammar", 0);
-        self.search(teacher)?;
-        while let Some(next) = self.waiting.pop() {
-            self.search(teacher)?.learn_sample(next)?;
-        }
         self.search(teacher)?.finish()
     }
 

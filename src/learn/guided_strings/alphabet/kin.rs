@@ -49,7 +49,7 @@ impl Alphabet {
             &Shape::Group(part) if part.examples().all(|c| c.is_ascii_digit()) => {
                 literals(('0'..='9').filter(|&c| !part.contains(c))).collect()
             }
-            Shape::Group(_) => Vec::new(),
+            Shape::Group(_) | Shape::Number(_) => Vec::new(),
             Shape::Literal(text) => match text.as_bytes() {
                 b" " => and(Vec::new(), "\t\n"),
                 b"\n" => and(Vec::new(), "\r"),

@@ -233,7 +233,7 @@ fn juxtaposes(prober: &mut Prober, readings: &[Reading]) -> Result<bool> {
 fn is_word_char(reading: &Reading, at: usize) -> bool {
     let c = reading.chars[at];
     reading.groups[at].is_some_and(|group| !group.is_part())
-        || c.is_ascii_digit()
+        || c.is_ascii_digit() && reading.number_at(at).is_none()
         || c == '_'
             && reading
                 .chars

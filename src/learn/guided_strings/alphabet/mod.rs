@@ -9,6 +9,7 @@ mod groups;
 mod kin;
 mod lexemes;
 mod mates;
+mod numbers;
 mod parts;
 mod reading;
 mod scan;
@@ -17,6 +18,7 @@ mod spelling;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+pub use bounds::Bounds;
 pub use brackets::{Kind, MOST_DEPTH, step_length, steps};
 use groups::UPPER;
 pub use groups::{Group, LOWER, NONZERO, class_of};
@@ -26,7 +28,7 @@ use spelling::Spacing;
 use crate::model::{Control, Result};
 use crate::strings::Tokens;
 
-/// A fixed text, or any one character of a group.
+/// A fixed text, any one character of a group, or a bounded number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Token(u32);
 
@@ -58,6 +60,8 @@ pub enum Shape {
     Literal(String),
     /// One character of a group.
     Group(Group),
+    /// A number within bounds.
+    Number(Bounds),
 }
 
 /// The tokens and brackets met so far.
@@ -128,6 +132,7 @@ impl Alphabet {
             let units = match &self.shapes[index] {
                 Shape::Literal(text) if self.is_text() => text.chars().map(Unit::from).collect(),
                 Shape::Literal(_) => vec![index as Unit],
+                Shape::Number(bounds) => bounds.most.to_string().chars().map(Unit::from).collect(),
                 Shape::Group(group) => {
                     let plain = group
                         .examples()
@@ -167,7 +172,7 @@ impl Alphabet {
     pub fn text(&self, token: Token) -> Option<&str> {
         match self.shape(token) {
             Shape::Literal(text) => Some(text),
-            Shape::Group(_) => None,
+            Shape::Group(_) | Shape::Number(_) => None,
         }
     }
 
@@ -204,6 +209,7 @@ impl Alphabet {
         let first = *units.first()?;
         match self.shape(token) {
             Shape::Group(group) => group.contains(char::from_u32(first)?).then_some(1),
+            Shape::Number(bounds) => bounds.matches(units),
             Shape::Literal(_) => {
                 let own = &self.units[token.0 as usize];
                 (own[0] == first && units.starts_with(own)).then_some(own.len())

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::{Group, NONZERO, Shape};
+use super::{Bounds, Group, NONZERO, Shape};
 
 /// The nearest marks on both sides of a word.
 pub type Setting = (Option<char>, Option<char>);
@@ -13,6 +13,8 @@ pub type Setting = (Option<char>, Option<char>);
 pub struct Reading {
     pub chars: Vec<char>,
     pub groups: Vec<Option<Group>>,
+    /// The numbers that are bounded, in order.
+    pub bounded: Vec<(Range<usize>, Bounds)>,
 }
 
 impl Reading {
@@ -20,6 +22,7 @@ impl Reading {
         Self {
             chars: text.chars().collect(),
             groups: text.chars().map(Group::of).collect(),
+            bounded: Vec::new(),
         }
     }
 
@@ -50,21 +53,48 @@ impl Reading {
         self.runs(|at| (is_letter(at) && self.groups[at].is_none()).then_some(()))
     }
 
-    /// The runs of two digits or more in which some digit must stay as it is, with no letter before them.
-    pub fn bounded_numbers(&self) -> Vec<Range<usize>> {
-        let mut numbers = self.runs(|at| self.chars[at].is_ascii_digit().then_some(()));
-        numbers.retain(|number| {
-            let is_fixed = |at: usize| self.chars[at] != '0' && self.groups[at].is_none();
-            number.len() > 1 && number.clone().any(is_fixed) && self.setting(number).0 != Some('a')
-        });
-        numbers
+    /// The runs of digits that do not continue a word.
+    pub fn numbers(&self) -> impl Iterator<Item = Range<usize>> {
+        let runs = self.runs(|at| self.chars[at].is_ascii_digit().then_some(()));
+        let is_free = |at: usize| self.groups.get(at).is_some_and(Option::is_some);
+        runs.into_iter()
+            .filter(move |run| !is_free(run.start.wrapping_sub(1)) && !is_free(run.end))
+    }
+
+    /// Whether a number has several digits, and a 9 does not fit in the place of one.
+    pub fn is_bounded(&self, number: &Range<usize>) -> bool {
+        number.len() > 1 && number.clone().any(|at| self.is_fixed_digit(at))
+    }
+
+    /// The bounded number that a character is in.
+    pub fn number_at(&self, at: usize) -> Option<&(Range<usize>, Bounds)> {
+        let next = self.bounded.partition_point(|number| number.0.end <= at);
+        self.bounded
+            .get(next)
+            .filter(|number| number.0.contains(&at))
+    }
+
+    /// The last few marks and keywords before a position.
+    pub fn outline(&self, end: usize) -> String {
+        const LONGEST: usize = 8;
+        let is_fixed = |&at: &usize| self.groups[at].is_none() && !self.chars[at].is_ascii_digit();
+        (0..end)
+            .rev()
+            .filter(is_fixed)
+            .take(LONGEST)
+            .map(|at| self.chars[at])
+            .collect()
+    }
+
+    fn is_fixed_digit(&self, at: usize) -> bool {
+        NONZERO.contains(self.chars[at])
+            && self.groups[at].is_none()
+            && self.number_at(at).is_none()
     }
 
     /// The digits other than `0` that must stay as they are, one by one.
     pub fn fixed_digits(&self) -> Vec<Range<usize>> {
-        self.runs(|at| {
-            (NONZERO.contains(self.chars[at]) && self.groups[at].is_none()).then_some(at)
-        })
+        self.runs(|at| self.is_fixed_digit(at).then_some(at))
     }
 
     /// A span with the letters and digits next to it, and one more character on each side.
@@ -86,13 +116,16 @@ impl Reading {
         let mut keywords = self.keywords().into_iter().peekable();
         while start < self.chars.len() {
             let keyword = keywords.next_if(|keyword| keyword.start == start);
-            let span = keyword.unwrap_or(start..start + 1);
-            let literal = || Shape::Literal(self.text(&span));
-            shapes.push((
-                span.clone(),
-                self.groups[start].map_or_else(literal, Shape::Group),
-            ));
+            let (span, shape) = match (self.number_at(start), self.groups[start]) {
+                (Some((span, bounds)), _) => (span.clone(), Shape::Number(*bounds)),
+                (_, Some(group)) => (start..start + 1, Shape::Group(group)),
+                _ => {
+                    let span = keyword.unwrap_or(start..start + 1);
+                    (span.clone(), Shape::Literal(self.text(&span)))
+                }
+            };
             start = span.end;
+            shapes.push((span, shape));
         }
         shapes
     }

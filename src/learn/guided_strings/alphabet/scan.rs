@@ -6,8 +6,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::bounds::find_bounds;
 use super::lexemes::Lexer;
+use super::numbers::find_numbers;
 use super::parts::find_parts;
 use super::reading::{Reading, Setting};
 use super::{Alphabet, Group, Sentence};
@@ -38,8 +38,7 @@ struct Scanner<'a, 'b> {
     peculiar: FxHashMap<(String, Setting), Vec<Option<Group>>>,
 }
 
-/// The tokens that a few questions find in the samples, and the samples as sentences. Some
-/// more members may follow those.
+/// The tokens that a few questions find in the samples, and the samples as sentences.
 pub fn scan(record: &mut Record, teacher: &mut Tutor) -> Result<(Alphabet, Vec<Sentence>)> {
     let mut readings = record.samples.iter().map(|s| Reading::new(s)).collect_vec();
     let mut scanner = Scanner {
@@ -54,11 +53,7 @@ pub fn scan(record: &mut Record, teacher: &mut Tutor) -> Result<(Alphabet, Vec<S
     for reading in readings.iter_mut().sorted_by_key(|r| r.chars.len()) {
         scanner.read(reading)?;
     }
-    for member in find_bounds(&mut scanner.prober, &readings)? {
-        let mut reading = Reading::new(&member);
-        scanner.read(&mut reading)?;
-        readings.push(reading);
-    }
+    find_numbers(&mut scanner.prober, &mut readings)?;
     let mut alphabet = Alphabet::new(Tokens::Text);
     let singles = scanner
         .keywords

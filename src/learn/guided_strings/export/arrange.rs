@@ -25,6 +25,7 @@ pub fn arrange(mut grammar: StringGrammar) -> StringGrammar {
         let name = if at == 0 { "S" } else { rules.name(head) };
         let name = match counts.entry(name).and_modify(|n| *n += 1).or_insert(1) {
             1 => name.into(),
+            count if name.ends_with(|c: char| c.is_ascii_digit()) => format!("{name}_{count}"),
             count => format!("{name}{count}"),
         };
         numbers.insert(head, arranged.declare(name));

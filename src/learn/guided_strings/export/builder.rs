@@ -173,6 +173,7 @@ impl Builder<'_> {
             (Node::Run(first, rest), ..) => {
                 return terminals::run(head, &first, &rest, &self.reserved, &mut self.rules);
             }
+            (Node::Number(bounds), ..) => return terminals::number(bounds),
             (Node::Star(item), ..) => (vec![Vec::new()], Vec::new(), vec![self.symbols(item)]),
             (Node::List(item, separator), ..) => {
                 let (item, separator) = (self.symbols(item), self.symbols(separator));

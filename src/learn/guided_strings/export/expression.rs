@@ -7,6 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
+use crate::learn::guided_strings::alphabet::Bounds;
 use crate::strings::CharClass;
 
 /// How many levels of common beginnings and endings are taken out of alternatives.
@@ -30,6 +31,8 @@ pub enum Node {
     Class(CharClass),
     /// A character of one class, then any number of another: a name or a number.
     Run(CharClass, CharClass),
+    /// A number within bounds.
+    Number(Bounds),
     /// What may follow the node of the graph with this number.
     Rule(usize),
     /// None, or two or more, one after another.

@@ -101,6 +101,7 @@ fn arcs(sources: &Sources, all: &mut Expressions) -> (Vec<BTreeSet<Arc>>, usize)
     {
         Some(Shape::Literal(text)) => all.add(Node::Text(text.clone())),
         Some(Shape::Group(group)) => all.add(Node::Class(group.class())),
+        Some(Shape::Number(bounds)) => all.add(Node::Number(*bounds)),
         None => Expression::EMPTY,
     };
     while let Some(&(root, state)) = pending.get(arcs.len() - roots.len() - 1) {

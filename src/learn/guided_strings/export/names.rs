@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::expression::{Expression, Expressions, Node};
 use super::graph::Definitions;
+use crate::learn::guided_strings::alphabet::class_of;
 use crate::strings::CharClass;
 
 /// Small letters, capitals and digits.
@@ -22,19 +23,29 @@ const MARKS: &str = ".Dot ,Comma :Colon ;Semicolon =Equals +Plus -Minus *Star /S
 
 /// Whether a name is that of a token, or of a part of one.
 pub fn is_lexical(name: &str) -> bool {
-    LEXICAL.split_whitespace().any(|ending| {
-        name.strip_suffix(ending)
-            .is_some_and(|start| start.len() < 8)
-    })
+    let is_range = |word: &str| {
+        name.strip_prefix(word)
+            .is_some_and(|rest| rest.contains("to"))
+    };
+    let ends = |word: &str| name.strip_suffix(word).is_some_and(|start| start.len() < 8);
+    LEXICAL.split_whitespace().any(ends)
+        || ["Number", "Digit", "Letter", "Capital"]
+            .into_iter()
+            .any(is_range)
 }
 
 /// The name of a class of characters.
-pub fn of_class(class: &CharClass) -> &'static str {
+pub fn of_class(class: &CharClass) -> String {
     let [lower, upper, digits] = ALPHANUMERIC.map(|mut group| group.all(|c| class.contains(c)));
     let others =
         class.len() - 26 * usize::from(lower) - 26 * usize::from(upper) - 10 * usize::from(digits);
     let is_all = |test: fn(&char) -> bool| class.ranges().flatten().all(|c| test(&c));
-    match (lower || upper, digits) {
+    let span = class
+        .ranges()
+        .exactly_one()
+        .ok()
+        .map(RangeInclusive::into_inner);
+    let name = match (lower || upper, digits) {
         (true, _) if others > 0 && class.contains(' ') => "TextChar",
         (true, _) if others > 0 => "NameChar",
         (true, true) => "Alnum",
@@ -42,10 +53,21 @@ pub fn of_class(class: &CharClass) -> &'static str {
         (true, false) if lower => "Letter",
         (true, false) => "Capital",
         (false, true) if others == 0 => "Digit",
-        _ if is_all(char::is_ascii_digit) => "NonZero",
-        _ if is_all(char::is_ascii_hexdigit) => "HexDigit",
-        _ if is_all(char::is_ascii_lowercase) => "OtherLetter",
+        _ if span == Some(('1', '9')) => "NonZero",
+        (false, true) if is_all(char::is_ascii_hexdigit) => "HexDigit",
+        _ if is_all(char::is_ascii_digit) => return part("Digit", span),
+        _ if is_all(char::is_ascii_lowercase) => return part("Letter", span),
+        _ if is_all(char::is_ascii_uppercase) => return part("Capital", span),
         _ => "OtherChar",
+    };
+    name.into()
+}
+
+/// `Digit0to5`, `LetterAtoH`, or `SomeCapital` for those that are not in a row.
+fn part(whole: &str, span: Option<(char, char)>) -> String {
+    match span.map(|ends| [ends.0, ends.1].map(|c| c.to_ascii_uppercase())) {
+        Some([first, last]) => format!("{whole}{first}to{last}"),
+        None => format!("Some{whole}"),
     }
 }
 
@@ -146,7 +168,7 @@ impl Namer<'_> {
         match &self.all[expression] {
             Node::Text(text) => "0.+-eE".contains(&text[..]).then_some(text == "0"),
             Node::Class(class) | Node::Run(_, class) => is_numeric(class).then_some(true),
-            Node::Rule(_) | Node::List(..) => None,
+            Node::Rule(_) | Node::List(..) | Node::Number(_) => None,
             _ => {
                 let (mut children, depth) = (
                     self.all.children(expression).into_iter(),
@@ -162,6 +184,12 @@ impl Namer<'_> {
             Node::Text(text) => Some(text),
             _ => None,
         }
+    }
+
+    /// The letter or digit that an expression is.
+    fn character(&self, expression: Expression) -> Option<char> {
+        let only = self.text(expression)?.chars().exactly_one().ok();
+        only.filter(char::is_ascii_alphanumeric)
     }
 
     /// The parts of a sequence, without white space.
@@ -212,15 +240,18 @@ impl Namer<'_> {
                     .or(mark.map(String::from))
                     .unwrap_or("Mark".into())
             }
-            Node::Class(class) => of_class(class).into(),
+            Node::Class(class) => of_class(class),
+            Node::Number(bounds) => format!("Number{}to{}", bounds.least, bounds.most),
             Node::Run(first, rest) => of_run(first, rest).into(),
             Node::Star(_) if self.is_blank(expression) => "Ws".into(),
             Node::List(..) if self.is_blank(expression) => "Space".into(),
             &Node::Star(item) if name(item).ends_with("Char") => "Chars".into(),
             &Node::Star(item) | &Node::List(item, Expression::EMPTY) => {
                 let item = name(item);
-                item.strip_suffix('s')
-                    .map_or(format!("{item}s"), |_| format!("{item}List"))
+                match item.ends_with(|c: char| c == 's' || !c.is_ascii_lowercase()) {
+                    true => item + "List",
+                    false => item + "s",
+                }
             }
             &Node::List(item, separator) => match self.fixed(separator).as_deref() {
                 Some("," | ";" | "") => name(item) + "List",
@@ -255,6 +286,9 @@ impl Namer<'_> {
                 "Blank".into()
             }
             Ok(name) if name != "Mark" => name,
+            _ if self.is_text && is_all(&|one| self.character(one).is_some()) => of_class(
+                &class_of(some.iter().filter_map(|&one| self.character(one))),
+            ),
             _ if some.iter().any(is_char) => "Char".into(),
             _ if is_all(&|one| self.digits(one, 2) == Some(true)) => "Integer".into(),
             _ if is_all(&|one| matches!(self.text(one), Some("+" | "-"))) => "Sign".into(),

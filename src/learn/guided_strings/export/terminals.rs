@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::names;
 use crate::grammar::{Nonterminal, Rules};
-use crate::learn::guided_strings::alphabet::class_of;
+use crate::learn::guided_strings::alphabet::{Bounds, class_of};
 use crate::strings::{CharClass, Symbol};
 
 /// A class of at most this many characters is listed, as plain NLTK notation requires.
@@ -27,6 +27,16 @@ pub fn one_of(class: &CharClass) -> Symbol {
         Ok(c) => text(String::from(c)),
         Err(_) => Symbol::Class(Arc::new(class.clone())),
     }
+}
+
+/// The bodies of a nonterminal for a bounded number.
+pub fn number(bounds: Bounds) -> Vec<Symbols> {
+    let body = |row: Vec<_>| {
+        row.into_iter()
+            .map(|digits| one_of(&CharClass::new([digits])))
+            .collect()
+    };
+    bounds.rows().into_iter().map(body).collect()
 }
 
 /// The bodies of a nonterminal for one character of a class and then any number of another. No

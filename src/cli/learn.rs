@@ -93,7 +93,7 @@ impl Learn {
         });
         drop(oracle);
         let kept = report.close_journal();
-        let mut outcome = learned?;
+        let mut outcome = learned.map_err(|error| report.after_failure(error))?;
         if spec.is_some() && self.study.max_questions == Some(outcome.questions) {
             tell("--max-questions was reached: this is the best grammar so far");
         }
@@ -102,6 +102,11 @@ impl Learn {
         for &at in outcome.learner.missed() {
             let place = run.samples().origin(run.order()[at]).place();
             tell(place.error("the grammar does not derive this sample: add more like it"));
+        }
+        if let Some(doubt) = outcome.learner.doubt() {
+            tell(format!(
+                "the grammar may be wrong, since {doubt}: measure it with `subgram score`"
+            ));
         }
         kept
     }

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::output::tell;
 use crate::learn::{Counts, Learner, Observer, Verdict};
+use crate::model::wording::count;
 use crate::model::{Answer, Error, Result, Sample};
 use crate::session::{Change, Kind, Outcome, Run, Session, Store};
 
@@ -34,10 +35,8 @@ impl<L: Kind> Observer<L> for Report<'_, L> {
     }
 
     fn answer(&mut self, answer: &Answer<L::Sample>) -> Result<()> {
-        if self.wanted.is_some() {
-            let written = self.session.record(Change::Answer(answer.clone()));
-            written.unwrap_or_else(|error| self.rescue(&error));
-        }
+        let written = self.session.record(Change::Answer(answer.clone()));
+        written.unwrap_or_else(|error| self.rescue(&error));
         Ok(())
     }
 }
@@ -78,6 +77,26 @@ impl<'a, L: Kind> Report<'a, L> {
         )))
     }
 
+    /// An oracle may fail after hours. With no journal, its answers then get one, which the
+    /// error names.
+    pub fn after_failure(&mut self, error: Error) -> Error {
+        // The first answer is only the check of a sample.
+        let answers = self.session.answers().len();
+        match error {
+            Error::Oracle(cause) if answers > 1 && self.wanted.is_none() => {
+                let advice = self.move_to_a_store().map(|path| {
+                    let path = shell_words::quote(&path.to_string_lossy()).into_owned();
+                    format!(
+                        "\nits {} are kept: add --session {path} to go on",
+                        count(answers, "answer")
+                    )
+                });
+                Error::Oracle(cause + &advice.unwrap_or_default())
+            }
+            other => other,
+        }
+    }
+
     /// Writes the files of `--stats` and `--trace`.
     pub fn write(&self, run: &Run<L>, outcome: &Outcome<L>) -> Result<()> {
         write_lines(self.stats, [self.totals(run, outcome)])?;
@@ -112,12 +131,16 @@ impl<'a, L: Kind> Report<'a, L> {
         if std::mem::replace(&mut self.troubled, true) {
             return;
         }
-        let mut stores = (Store::standard().into_iter()).chain([Store::at(std::env::temp_dir())]);
-        let moved = stores.any(|store| store.keep(self.session).is_ok());
-        match self.session.path().filter(|_| moved) {
+        match self.move_to_a_store() {
             Some(path) => tell(format!("{error}; the session moves to {}", path.display())),
             None => tell(format!("{error}; the answers are kept in memory")),
         }
+    }
+
+    fn move_to_a_store(&mut self) -> Option<&Path> {
+        let mut stores = (Store::standard().into_iter()).chain([Store::at(std::env::temp_dir())]);
+        let moved = stores.any(|store| store.keep(self.session).is_ok());
+        self.session.path().filter(|_| moved)
     }
 }
 

@@ -101,6 +101,11 @@ pub trait Learner<L: Language>: Send {
         &[]
     }
 
+    /// Once it has finished: a reason to distrust the grammar, if the learner knows of one.
+    fn doubt(&self) -> Option<&str> {
+        None
+    }
+
     /// The size of the substitution graph behind the current grammar, if there is one.
     fn counts(&self) -> Option<Counts> {
         self.substitution_graph().map(Counts::of)

@@ -11,7 +11,7 @@ use serde::de::IgnoredAny;
 use super::Kind;
 use super::history::{Event, History, Number};
 use super::record::{Header, Line, Record, VERSION};
-use crate::model::{Control, Error, Place, Result, Sample};
+use crate::model::{Control, Error, Place, Result};
 
 /// How every journal begins.
 const OPENING: &[u8] = br#"{"subgram-session":"#;
@@ -105,28 +105,27 @@ impl Journal {
     }
 
     /// Appends the entries that the file lacks, so a failed write is made good by the next.
-    pub fn catch_up<S: Sample>(
+    pub fn catch_up<L: Kind>(
         &mut self,
-        kind: &str,
-        entries: &[(Number, Event<S>)],
+        entries: &[(Number, Event<L::Sample>)],
         durable: bool,
     ) -> Result<()> {
         if self.read_only.is_some() && self.written == entries.len() {
             return Ok(());
         }
-        let appended = self.spell(kind, &entries[self.written..]);
+        let appended = self.spell::<L>(&entries[self.written..]);
         let appended = appended.and_then(|bytes| self.append(&bytes, durable));
         appended.map_err(Error::io(&self.path))?;
         self.written = entries.len();
         Ok(())
     }
 
-    fn spell<S: Sample>(&self, kind: &str, entries: &[(Number, Event<S>)]) -> io::Result<Vec<u8>> {
+    fn spell<L: Kind>(&self, entries: &[(Number, Event<L::Sample>)]) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
         if self.length == 0 {
             let header = Header {
                 version: VERSION,
-                kind: kind.to_owned(),
+                kind: L::NAME.to_owned(),
             };
             serde_json::to_writer(&mut bytes, &header)?;
         }
@@ -134,7 +133,7 @@ impl Journal {
             bytes.push(b'\n');
         }
         for (n, event) in entries {
-            let record = Record::of(event);
+            let record = Record::of::<L>(event);
             serde_json::to_writer(&mut bytes, &Line { n: *n, record })?;
             bytes.push(b'\n');
         }

@@ -73,7 +73,7 @@ pub(super) struct Item<'a> {
 }
 
 impl<'a> Record<'a> {
-    pub fn of<S: Sample>(event: &'a Event<S>) -> Self {
+    pub fn of<L: Kind>(event: &'a Event<L::Sample>) -> Self {
         let change = match event {
             Event::Change(change) => change,
             Event::Undo(number) => return Self::Undo(*number),
@@ -81,8 +81,8 @@ impl<'a> Record<'a> {
         };
         match change {
             Change::Settings(settings) => Self::Settings(settings.clone()),
-            Change::Samples(batch) => Self::Samples(items(batch)),
-            Change::NonMembers(batch) => Self::NonMembers(items(batch)),
+            Change::Samples(batch) => Self::Samples(items::<L>(batch)),
+            Change::NonMembers(batch) => Self::NonMembers(items::<L>(batch)),
             Change::Unmark(sample) => Self::Unmark(sample.text()),
             Change::Answer(answer) => Self::Answer {
                 member: answer.member,
@@ -130,12 +130,12 @@ impl<'a> Record<'a> {
     }
 }
 
-fn items<S: Sample>(batch: &Batch<S>) -> Vec<Item<'_>> {
+fn items<L: Kind>(batch: &Batch<L::Sample>) -> Vec<Item<'_>> {
     let mut file = &None;
     let items = batch.iter().map(|(sample, origin)| {
         let moved = std::mem::replace(&mut file, &origin.file) != &origin.file;
         Item {
-            text: sample.text(),
+            text: L::write_sample(sample),
             file: moved.then(|| origin.file.clone().unwrap_or_default()),
             line: origin.line,
             name: origin.name.clone(),

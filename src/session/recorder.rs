@@ -93,7 +93,7 @@ impl<L: Kind> Session<L> {
     /// Writes the whole session to a new file, which is its journal from now on.
     pub fn save_as(&mut self, path: &Path) -> Result<()> {
         let mut journal = Journal::create(path)?;
-        journal.catch_up(L::NAME, self.history.entries(), true)?;
+        journal.catch_up::<L>(self.history.entries(), true)?;
         self.journal = Some(journal);
         Ok(())
     }
@@ -223,7 +223,7 @@ impl<L: Kind> Session<L> {
 
     fn write(&mut self, durable: bool) -> Result<()> {
         match &mut self.journal {
-            Some(journal) => journal.catch_up(L::NAME, self.history.entries(), durable),
+            Some(journal) => journal.catch_up::<L>(self.history.entries(), durable),
             None => Ok(()),
         }
     }

@@ -55,6 +55,24 @@ fn a_failed_oracle_costs_no_answer() {
 }
 
 #[test]
+fn answers_outlast_a_failed_oracle_even_with_no_session() {
+    let desk = Desk::new();
+    let learn = "subgram learn pairs.txt --oracle-stream";
+    let advice = "its 3 answers are kept: add --session ";
+    desk.fails(
+        &format!("{learn} \"sh stream.sh exit\""),
+        &[advice, "state/pairs-1.session"],
+    );
+    let resumed = desk.ok(&format!(
+        "{learn} 'sh stream.sh' --session state/pairs-1.session"
+    ));
+    // Only the check of the first sample is repeated.
+    assert_eq!(desk.ok("sort asked | uniq -d"), "\"c\"\n");
+    assert_eq!(resumed, desk.ok(&format!("{learn} 'sh stream.sh'")));
+    assert_eq!(desk.ok("ls state"), "pairs-1.session\n");
+}
+
+#[test]
 fn a_signal_ends_the_oracle_and_keeps_the_answers() {
     for signal in [Signal::SIGTERM, Signal::SIGHUP, Signal::SIGINT] {
         // Under `nohup` the child would inherit an ignored signal, but it inherits no handler.

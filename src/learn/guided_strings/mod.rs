@@ -36,6 +36,7 @@ pub struct GuidedStrings {
     /// The samples yet to be learned; the shortest is last.
     waiting: Vec<usize>,
     verdicts: Vec<Option<Verdict>>,
+    doubt: Option<String>,
 }
 
 impl GuidedStrings {
@@ -47,6 +48,7 @@ impl GuidedStrings {
             tokens: settings.tokens.unwrap_or(Tokens::Text),
             state: None,
             waiting: Vec::new(),
+            doubt: None,
         })
     }
 
@@ -99,7 +101,14 @@ impl Learner<StringGrammar> for GuidedStrings {
 
     fn finish(&mut self, teacher: &mut dyn Teacher<StringGrammar>) -> Result<()> {
         teacher.control().begin("testing the grammar", 0);
-        self.search(teacher)?.finish()
+        let mut search = self.search(teacher)?;
+        search.finish()?;
+        self.doubt = search.state.doubt();
+        Ok(())
+    }
+
+    fn doubt(&self) -> Option<&str> {
+        self.doubt.as_deref()
     }
 
     fn grammar(&mut self, form: Form, control: &Control) -> Result<StringGrammar> {

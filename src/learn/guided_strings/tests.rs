@@ -45,6 +45,7 @@ struct Outcome {
     grammar: StringGrammar,
     questions: usize,
     noes: Vec<String>,
+    doubt: Option<String>,
 }
 
 fn evidence<T: AsRef<str>>(samples: &[T], non_members: &[T]) -> Evidence<String> {
@@ -80,6 +81,7 @@ fn learn(
     Outcome {
         grammar: learner.grammar(Form::Readable, &control).unwrap(),
         questions: classroom.questions(),
+        doubt: learner.doubt().map(str::to_owned),
         noes,
     }
 }
@@ -217,6 +219,62 @@ fn finds_keywords_comments_and_needed_spaces() {
     ];
     let outcome = learn(&evidence(&samples, &[]), None, usize::MAX, judge(&target));
     assert_same_language(&outcome.grammar, &target);
+}
+
+/// Learns a target of exact text from these samples, in at most so many questions.
+fn assert_learns_text(target: &str, samples: &[&str], most: usize) -> StringGrammar {
+    let target = read_strings("target", target, Some(Tokens::Text)).unwrap();
+    let outcome = learn(&evidence(samples, &[]), None, most, judge(&target));
+    assert_same_language(&outcome.grammar, &target);
+    assert_eq!(outcome.doubt, None);
+    outcome.grammar
+}
+
+#[test]
+fn finds_words_over_part_of_the_alphabet() {
+    let moves = "S -> Move | S ' ' Move
+        Move -> Square | [KQRBN] Square | [KQRBNa-h] 'x' Square | 'O-O'
+        Square -> [a-h] [1-8]";
+    let samples = [
+        "e4",
+        "e4 e5",
+        "Nf3 Nc6",
+        "Bxc6",
+        "exd5",
+        "O-O",
+        "Qh5 Ke7 Rxa8",
+    ];
+    assert_learns_text(moves, &samples, 600);
+    assert_learns_text("S -> [ACGT] | S [ACGT]", &["ACGT", "GGA", "C"], 300);
+}
+
+#[test]
+fn a_letter_is_not_hexadecimal_because_one_other_fits() {
+    let stages = "S -> N | N [abc] N\n N -> [0-9] | N [0-9]";
+    assert_learns_text(stages, &["1", "10a1", "2b2"], 400);
+}
+
+#[test]
+fn finds_the_bounds_of_numbers() {
+    let times = "S -> Hour ':' [0-5] [0-9] | S '+' Byte
+        Hour -> [01] [0-9] | '2' [0-3]
+        Byte -> [0-9] | [1-9] [0-9] | '1' [0-9] [0-9] | '2' [0-4] [0-9] | '25' [0-5]";
+    let grammar = assert_learns_text(times, &["09:30", "14:05+7", "21:17+128+60"], 300);
+    let rules = &grammar.rules;
+    assert!(
+        rules
+            .nonterminals()
+            .any(|head| rules.name(head) == "Number0to255")
+    );
+}
+
+#[test]
+fn a_no_that_no_rule_explains_leaves_a_doubt() {
+    let is_name = |text: &str| !text.is_empty() && text.bytes().all(|c| c.is_ascii_lowercase());
+    let evidence = evidence(&["a", "word"], &["forbidden"]);
+    let outcome = learn(&evidence, None, usize::MAX, is_name);
+    assert_honours(&outcome, &evidence);
+    assert_eq!(outcome.doubt.unwrap(), "no rule explains 1 non-member");
 }
 
 #[test]

@@ -67,6 +67,10 @@ impl Kind for GraphGrammar {
         parse_graph("the graph", text, false)
     }
 
+    fn write_sample(sample: &Graph) -> Cow<'_, str> {
+        Cow::Owned(sample.named_text())
+    }
+
     fn brief(sample: &Graph) -> Cow<'_, str> {
         Cow::Owned(sample.one_line())
     }

@@ -13,7 +13,7 @@ use crate::formats::text::{file_name, read_text};
 use crate::grammar::SubstitutionGraph;
 use crate::learn::substitution::Substitution;
 use crate::learn::{Evidence, Learner, Settings};
-use crate::model::{Control, Error, Place, Result};
+use crate::model::{Control, Error, Place, Result, Sample};
 use crate::strings::Tokens;
 
 /// One of the two kinds of language. Sessions and commands are written once over this trait.
@@ -60,6 +60,11 @@ pub trait Kind: Notation {
 
     /// Reads typed text, or the [`text`](crate::model::Sample::text) of a sample.
     fn read_sample(text: &str) -> Result<Self::Sample>;
+
+    /// A sample as a journal keeps it, for [`read_sample`](Self::read_sample).
+    fn write_sample(sample: &Self::Sample) -> Cow<'_, str> {
+        sample.text()
+    }
 
     /// A sample as a person would type it.
     fn brief(sample: &Self::Sample) -> Cow<'_, str>;

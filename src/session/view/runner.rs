@@ -27,8 +27,12 @@ pub(super) enum Notice<L: Shown> {
     Verdict(usize, Verdict, Option<Arc<Hypothesis<L>>>),
     Hypothesis(Arc<Hypothesis<L>>),
     Table(Table),
-    /// The samples that the last grammar misses, and whether the questions ran out.
-    Ended(Vec<usize>, bool),
+    /// What [`Timeline`](super::Timeline) keeps under these names.
+    Ended {
+        missed: Vec<usize>,
+        ran_out: bool,
+        doubt: Option<String>,
+    },
     Status(Status<L::Sample>),
 }
 
@@ -110,8 +114,11 @@ impl<L: Shown> Runner<L> {
             let grammar = hypothesis(&mut |form| outcome.learner.grammar(form, control))?;
             self.notify(Notice::Hypothesis(grammar));
         }
-        let ran_out = self.asks() && outcome.questions == run.max_questions;
-        self.notify(Notice::Ended(outcome.learner.missed().to_vec(), ran_out));
+        self.notify(Notice::Ended {
+            missed: outcome.learner.missed().to_vec(),
+            ran_out: self.asks() && outcome.questions == run.max_questions,
+            doubt: outcome.learner.doubt().map(str::to_owned),
+        });
         Ok(Status::Done)
     }
 

@@ -45,6 +45,8 @@ pub struct Timeline<L: Shown> {
     pub missed: Vec<usize>,
     /// Whether it ended because it could ask no more.
     pub ran_out: bool,
+    /// Its own reason to distrust the last grammar.
+    pub doubt: Option<String>,
     status_since: Instant,
     verdicts: Vec<Verdict>,
     /// Each step that rebuilt the grammar, with the result.
@@ -83,6 +85,7 @@ impl<L: Shown> Timeline<L> {
             table: None,
             missed: Vec::new(),
             ran_out: false,
+            doubt: None,
             status_since: Instant::now(),
             verdicts: Vec::new(),
             rebuilds: Vec::new(),
@@ -106,7 +109,11 @@ impl<L: Shown> Timeline<L> {
                 Notice::Verdict(index, verdict, grammar) => self.note(index, verdict, grammar),
                 Notice::Hypothesis(grammar) => self.current = Some(Source::Learned(grammar)),
                 Notice::Table(table) => self.table = Some(table),
-                Notice::Ended(missed, ran_out) => (self.missed, self.ran_out) = (missed, ran_out),
+                Notice::Ended {
+                    missed,
+                    ran_out,
+                    doubt,
+                } => (self.missed, self.ran_out, self.doubt) = (missed, ran_out, doubt),
                 Notice::Status(status) => {
                     (self.status, self.status_since) = (status, Instant::now())
                 }

@@ -100,19 +100,20 @@ impl<L: Drawn> Explorer<L> {
             );
         }
         let waiting = self.session.put_off().len();
-        match waiting {
-            0 if self.timeline.ran_out => {
-                "--max-questions was reached: this is the best grammar so far.".into()
-            }
-            0 if self.has_glaring_answer() => {
-                "! One answer makes the grammar much larger. Press d to see it.".into()
-            }
-            0 => format!(
+        if waiting > 0 {
+            format!("{} put off. Enter asks again.", count(waiting, "question"))
+        } else if self.timeline.ran_out {
+            "--max-questions was reached: this is the best grammar so far.".into()
+        } else if self.has_glaring_answer() {
+            "! One answer makes the grammar much larger. Press d to see it.".into()
+        } else if let Some(doubt) = &self.timeline.doubt {
+            format!("! The grammar may be wrong: {doubt}.")
+        } else {
+            format!(
                 "Learned from {} and {}. Press 2 for the grammar.",
                 count(self.total(), "sample"),
                 count(self.session.answers().len(), "answer")
-            ),
-            _ => format!("{} put off. Enter asks again.", count(waiting, "question")),
+            )
         }
     }
 

@@ -23,15 +23,15 @@ const MARKS: &str = ".Dot ,Comma :Colon ;Semicolon =Equals +Plus -Minus *Star /S
 
 /// Whether a name is that of a token, or of a part of one.
 pub fn is_lexical(name: &str) -> bool {
-    let is_range = |word: &str| {
+    let is_part = |word: &str| {
         name.strip_prefix(word)
-            .is_some_and(|rest| rest.contains("to"))
+            .is_some_and(|rest| rest.contains("to") || rest.starts_with("But"))
     };
     let ends = |word: &str| name.strip_suffix(word).is_some_and(|start| start.len() < 8);
     LEXICAL.split_whitespace().any(ends)
         || ["Number", "Digit", "Letter", "Capital"]
             .into_iter()
-            .any(is_range)
+            .any(is_part)
 }
 
 /// The name of a class of characters.
@@ -40,11 +40,7 @@ pub fn of_class(class: &CharClass) -> String {
     let others =
         class.len() - 26 * usize::from(lower) - 26 * usize::from(upper) - 10 * usize::from(digits);
     let is_all = |test: fn(&char) -> bool| class.ranges().flatten().all(|c| test(&c));
-    let span = class
-        .ranges()
-        .exactly_one()
-        .ok()
-        .map(RangeInclusive::into_inner);
+
     let name = match (lower || upper, digits) {
         (true, _) if others > 0 && class.contains(' ') => "TextChar",
         (true, _) if others > 0 => "NameChar",
@@ -53,21 +49,26 @@ pub fn of_class(class: &CharClass) -> String {
         (true, false) if lower => "Letter",
         (true, false) => "Capital",
         (false, true) if others == 0 => "Digit",
-        _ if span == Some(('1', '9')) => "NonZero",
+        _ if class.ranges().eq(['1'..='9']) => "NonZero",
         (false, true) if is_all(char::is_ascii_hexdigit) => "HexDigit",
-        _ if is_all(char::is_ascii_digit) => return part("Digit", span),
-        _ if is_all(char::is_ascii_lowercase) => return part("Letter", span),
-        _ if is_all(char::is_ascii_uppercase) => return part("Capital", span),
+        _ if is_all(char::is_ascii_digit) => return part("Digit", class, '0'..='9'),
+        _ if is_all(char::is_ascii_lowercase) => return part("Letter", class, 'a'..='z'),
+        _ if is_all(char::is_ascii_uppercase) => return part("Capital", class, 'A'..='Z'),
         _ => "OtherChar",
     };
     name.into()
 }
 
-/// `Digit0to5`, `LetterAtoH`, or `SomeCapital` for those that are not in a row.
-fn part(whole: &str, span: Option<(char, char)>) -> String {
-    match span.map(|ends| [ends.0, ends.1].map(|c| c.to_ascii_uppercase())) {
-        Some([first, last]) => format!("{whole}{first}to{last}"),
-        None => format!("Some{whole}"),
+/// `Digit0to5`, `LetterAtoH`, `LetterButE`, or else `SomeCapital`.
+fn part(name: &str, class: &CharClass, whole: RangeInclusive<char>) -> String {
+    let lacking: String = whole.filter(|&c| !class.contains(c)).collect();
+    match class.ranges().exactly_one() {
+        Ok(row) => {
+            let [first, last] = [row.start(), row.end()].map(char::to_ascii_uppercase);
+            format!("{name}{first}to{last}")
+        }
+        _ if lacking.len() <= 3 => format!("{name}But{}", lacking.to_uppercase()),
+        _ => format!("Some{name}"),
     }
 }
 

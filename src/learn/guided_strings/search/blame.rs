@@ -7,15 +7,13 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::Search;
 use super::notes::{Opening, Outcome};
 use super::questions::Purpose;
+use super::{MOST_REPAIRS, Search};
 use crate::learn::guided_strings::alphabet::{NONZERO, Shape, Symbol, Unit, steps};
 use crate::learn::guided_strings::automaton::{Arc, Edge, Label, Trace};
 use crate::model::Result;
 
-/// After this many repairs the language is taken not to be context-free, or an answer to be wrong.
-const MOST_REPAIRS: usize = 400;
 /// How many runs of one non-member are stopped before it is listed as an exception.
 const MOST_RUNS: usize = 6;
 /// The largest group whose characters are tried one by one.

@@ -25,6 +25,7 @@ use super::automaton::{Automaton, Parser, StateId};
 use super::export::Sources;
 use super::record::{Record, Tutor};
 use crate::model::Result;
+use crate::model::wording::count;
 use explore::Hints;
 use facts::Facts;
 use guess::Runs;
@@ -35,6 +36,8 @@ use questions::Purpose;
 const MOST_WORK: u64 = 1_000_000_000;
 /// The questions of one search are at most this many, and some more for each token of the samples.
 const MOST_QUESTIONS: (usize, usize) = (6_000, 5);
+/// After this many repairs the language is taken not to be context-free, or an answer to be wrong.
+const MOST_REPAIRS: usize = 400;
 /// The most times that exploring begins anew.
 const MOST_ROUNDS: usize = 20;
 /// In so many rounds, edges with one label are united. Later that would only undo repairs.
@@ -122,6 +125,34 @@ impl State {
         }
     }
 
+    /// Why the automaton is unlikely to be right, if it is.
+    pub fn doubt(&mut self) -> Option<String> {
+        let Self {
+            parser,
+            automaton,
+            alphabet,
+            ..
+        } = self;
+        let exceptions = self.notes.exceptions.iter();
+        let leaks = exceptions
+            .filter(|units| parser.accepts(automaton, alphabet, units))
+            .count();
+        Some(match leaks {
+            _ if self.asked >= self.most_questions => {
+                "the learner reached its limit of questions".into()
+            }
+            _ if self.is_spent() || self.repairs >= MOST_REPAIRS => {
+                "the learner reached its limit of work".into()
+            }
+            0 => return None,
+            _ => format!("no rule explains {}", count(leaks, "non-member")),
+        })
+    }
+
+    fn is_spent(&self) -> bool {
+        self.work + self.parser.work() > MOST_WORK
+    }
+
     /// Whether the text of a sentence is accepted, however it is read.
     fn covers(&mut self, sentence: &[Symbol]) -> bool {
         let units = self.alphabet.spell(sentence, None);
@@ -192,7 +223,7 @@ impl Search<'_, '_> {
 
     /// Takes in a sample, and mends what that lets in before more is built on it.
     fn learn_and_check(&mut self, sample: Sentence) -> Result<bool> {
-        if self.is_spent() {
+        if self.state.is_spent() {
             return Ok(true);
         }
         let is_new = self.learn(sample)?;
@@ -244,7 +275,7 @@ impl Search<'_, '_> {
             .iter()
             .filter(|m| !automaton.accepts(StateId::START, m));
         for member in lost.cloned().sorted_by_key(Vec::len) {
-            if !self.is_spent() {
+            if !self.state.is_spent() {
                 self.learn(member)?;
             }
         }
@@ -261,9 +292,5 @@ impl Search<'_, '_> {
     /// Whether a program answers, or no one does. With given tokens a person may be answering.
     fn are_questions_cheap(&self) -> bool {
         self.state.alphabet.is_text() || !self.can_ask()
-    }
-
-    fn is_spent(&self) -> bool {
-        self.state.work + self.state.parser.work() > MOST_WORK
     }
 }

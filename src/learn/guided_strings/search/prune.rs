@@ -82,7 +82,7 @@ impl Search<'_, '_> {
             .filter(|&arc| self.state.may_be_needless(arc));
         for arc in doubtful.collect_vec() {
             self.teacher.control().check()?;
-            if !self.is_spent() && self.state.automaton.exits(arc.0).contains(&arc.1) {
+            if !self.state.is_spent() && self.state.automaton.exits(arc.0).contains(&arc.1) {
                 self.state.try_without(arc);
             }
         }

@@ -147,12 +147,12 @@ impl Search<'_, '_> {
     pub(super) fn can_ask(&self) -> bool {
         self.teacher.is_available()
             && self.state.asked < self.state.most_questions
-            && !self.is_spent()
+            && !self.state.is_spent()
     }
 
     /// Whether new sentences can be asked about or guessed at.
     pub(super) fn can_judge(&self) -> bool {
-        self.can_ask() || !self.is_spent() && self.runs().is_some()
+        self.can_ask() || !self.state.is_spent() && self.runs().is_some()
     }
 
     fn guess(&self, units: &[Unit]) -> Option<bool> {

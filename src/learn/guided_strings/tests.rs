@@ -251,7 +251,7 @@ fn finds_words_over_part_of_the_alphabet() {
 #[test]
 fn a_letter_is_not_hexadecimal_because_one_other_fits() {
     let stages = "S -> N | N [abc] N\n N -> [0-9] | N [0-9]";
-    assert_learns_text(stages, &["1", "10a1", "2b2"], 400);
+    assert_learns_text(stages, &["1", "10a1", "2b2", "3c4"], 400);
 }
 
 #[test]

@@ -105,13 +105,21 @@ impl GraphBody {
 
     /// Whether it is in one part, if each call is. A call with no ports is a part of its own.
     pub(super) fn is_connected(&self) -> bool {
-        let edges = self.edges.iter().map(|edge| (edge.from, edge.to));
-        let calls = self
-            .calls
-            .iter()
-            .flat_map(|call| call.arguments.iter().copied().tuple_windows());
         let apart = self.calls.iter().filter(|call| call.arguments.is_empty());
-        component_count(self.vertex_count(), edges.chain(calls)) + apart.count() <= 1
+        component_count(self.vertex_count(), self.joins()) + apart.count() <= 1
+    }
+
+    /// Whether it has no cycle, if no call has one.
+    pub(super) fn is_forest(&self) -> bool {
+        let vertices = self.vertex_count();
+        component_count(vertices, self.joins()) + self.joins().count() == vertices
+    }
+
+    /// The ends of each edge, and a path through the arguments of each call.
+    fn joins(&self) -> impl Iterator<Item = (usize, usize)> {
+        let edges = self.edges.iter().map(|edge| (edge.from, edge.to));
+        let calls = self.calls.iter().map(|call| call.arguments.iter().copied());
+        edges.chain(calls.flat_map(Itertools::tuple_windows))
     }
 }
 

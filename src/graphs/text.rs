@@ -95,13 +95,13 @@ impl Notation<'_> {
     }
 
     /// `a, b`
-    fn list(self, vertices: impl IntoIterator<Item = usize>) -> String {
+    pub(crate) fn list(self, vertices: impl IntoIterator<Item = usize>) -> String {
         let mut names = vertices.into_iter().map(|vertex| self.name(vertex));
         names.join(", ")
     }
 
     /// `a [label=C]`
-    pub(crate) fn vertex(self, vertex: usize, label: &str) -> String {
+    fn vertex(self, vertex: usize, label: &str) -> String {
         labelled(self.name(vertex), label)
     }
 

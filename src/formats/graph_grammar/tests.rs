@@ -205,6 +205,12 @@ fn a_no_says_why() {
     for (graph, reason) in cases {
         assert_eq!(analyse(CYCLES, graph), Analysis::Rejected(reason.into()));
     }
+    let trees = "S -> { T(a) }  T(a) -> { } | { a -- b; T(a); T(b) }";
+    let reason = "the graph has a cycle, and the grammar's graphs have none";
+    assert_eq!(
+        analyse(trees, "a -- b -- c -- a"),
+        Analysis::Rejected(reason.into())
+    );
     let pairs = "S -> { P(a) }  P(a) -> { } | { a -> b -> c; P(c) }";
     let reason =
         "the largest part that fits is P at vertex 1, with 2 of the 3 edges; no rule completes it";

@@ -37,6 +37,8 @@ pub struct GraphParser {
     directed: bool,
     /// Whether every body is connected, and so every member.
     connected: bool,
+    /// Whether no body has a cycle, and so no member.
+    acyclic: bool,
     names: Vec<String>,
     edge_labels: FxHashSet<LabelId>,
     /// `None` for the empty language; an error is the message of a limit.
@@ -76,6 +78,7 @@ impl GraphParser {
         Ok(Self {
             directed: grammar.directed,
             connected: rules.iter().all(|(_, body)| body.is_connected()),
+            acyclic: rules.iter().all(|(_, body)| body.is_forest()),
             names: rules
                 .nonterminals()
                 .map(|head| rules.name(head).to_owned())

@@ -17,7 +17,7 @@ impl GraphParser {
     pub(super) fn oddity(&self, input: &Input) -> Option<String> {
         (self.odd_edge(input))
             .or_else(|| odd_vertex(input))
-            .or_else(|| self.odd_components(input))
+            .or_else(|| self.odd_structure(input))
     }
 
     fn odd_edge(&self, input: &Input) -> Option<String> {
@@ -37,14 +37,21 @@ impl GraphParser {
         ))
     }
 
-    fn odd_components(&self, Input { graph, .. }: &Input) -> Option<String> {
-        let edges = graph.links.iter().map(|link| link.ends().into());
-        let count = self
-            .connected
-            .then(|| component_count(graph.labels.len(), edges))?;
-        (count > 1).then(|| {
-            format!("the graph has {count} components, and the grammar's graphs are connected")
-        })
+    fn odd_structure(&self, Input { graph, .. }: &Input) -> Option<String> {
+        let (vertices, edges) = (graph.labels.len(), graph.links.len());
+        let count = component_count(vertices, graph.links.iter().map(|link| link.ends().into()));
+        if self.connected && count > 1 {
+            return Some(format!(
+                "the graph has {count} components, and the grammar's graphs are connected"
+            ));
+        }
+        let aside = if graph.directed {
+            ", directions aside"
+        } else {
+            ""
+        };
+        (self.acyclic && count + edges > vertices)
+            .then(|| format!("the graph has a cycle{aside}, and the grammar's graphs have none"))
     }
 
     /// Names the largest part that a nonterminal derives.

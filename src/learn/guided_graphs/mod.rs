@@ -66,6 +66,8 @@ pub struct GuidedGraphs {
     inquiry: Option<Inquiry>,
     /// How many samples have made the grammar change.
     rebuilds: usize,
+    /// Whether the questions have begun. No grammar from before that is kept for long.
+    is_finishing: bool,
     /// The readable form of the inquiry's best draft, once it has been asked for.
     grammar: Option<GraphGrammar>,
 }
@@ -98,6 +100,7 @@ impl GuidedGraphs {
             max_degree: settings.degree.unwrap_or(DEFAULT_DEGREE),
             inquiry: None,
             rebuilds: 0,
+            is_finishing: false,
             grammar: None,
         })
     }
@@ -207,20 +210,18 @@ impl Learner<GraphGrammar> for GuidedGraphs {
         // It starts afresh: the questions must not depend on whether samples were read one by one.
         let inquiry = self.first_guess(teacher.control())?;
         let inquiry = self.inquiry.insert(inquiry);
-        self.grammar = None;
-
+        (self.grammar, self.is_finishing) = (None, true);
         interview(inquiry, self.max_degree, teacher)
     }
 
     fn grammar(&mut self, form: Form, control: &Control) -> Result<GraphGrammar> {
-        let grammar = match (self.grammar.take(), &self.inquiry) {
-            (Some(grammar), _) => grammar,
-            (None, Some(inquiry)) => Writer::new(inquiry, control)?.lasting()?,
-            (None, None) => GraphGrammar {
+        in_form(form, &mut self.grammar, || match &self.inquiry {
+            Some(inquiry) if self.is_finishing => Writer::new(inquiry, control)?.lasting(),
+            Some(inquiry) => Writer::new(inquiry, control)?.passing(),
+            None => Ok(GraphGrammar {
                 rules: Rules::default(),
                 directed: self.spelling.directed,
-            },
-        };
-        Ok(in_form(self.grammar.insert(grammar), form))
+            }),
+        })
     }
 }

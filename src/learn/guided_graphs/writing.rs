@@ -67,7 +67,7 @@ impl<'a> Writer<'a> {
         self.readable(&self.compiled.draft)
     }
 
-    /// The grammar to show between two questions, pruned in haste.
+    /// The grammar to show between two samples or two questions, pruned in haste.
     pub fn passing(mut self) -> Result<GraphGrammar> {
         self.pruned(PASSING_WORK)
     }
@@ -156,9 +156,18 @@ fn name(nonterminal: Nonterminal) -> String {
     }
 }
 
-pub fn in_form(readable: &GraphGrammar, form: Form) -> GraphGrammar {
-    match form {
+/// Either form of a grammar. The readable one is made at most once, and kept in `written`.
+pub fn in_form(
+    form: Form,
+    written: &mut Option<GraphGrammar>,
+    write: impl FnOnce() -> Result<GraphGrammar>,
+) -> Result<GraphGrammar> {
+    let readable = match written {
+        Some(readable) => readable,
+        None => written.insert(write()?),
+    };
+    Ok(match form {
         Form::Readable => readable.clone(),
         Form::Raw => readable.normal_form(),
-    }
+    })
 }

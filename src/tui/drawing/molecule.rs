@@ -9,14 +9,15 @@ const ELEMENTS: [&str; 14] = [
     "C", "N", "O", "S", "P", "F", "Cl", "Br", "I", "B", "Si", "Se", "As", "H",
 ];
 
-/// Whether the edges are bonds, most vertices are common atoms, and all could be atoms.
+/// Whether the edges are bonds, all vertices could be atoms, most are common ones, and some is
+/// C, N or O.
 pub fn is_molecule(graph: &Graph) -> bool {
     let elements = || graph.labels().map(|label| &**label);
     let common = elements().filter(|symbol| ELEMENTS.contains(symbol));
     !graph.is_directed()
         && graph.edges().all(|edge| bond(&edge.label).is_some())
         && elements().all(|symbol| symbol.len() <= 2 && symbol.starts_with(char::is_uppercase))
-        && elements().any(|symbol| symbol == "C")
+        && elements().any(|symbol| matches!(symbol, "C" | "N" | "O"))
         && 3 * common.count() > 2 * graph.vertex_count()
 }
 

@@ -2,13 +2,16 @@
 
 use std::slice;
 
+use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use unicode_width::UnicodeWidthStr;
 
 use super::visible;
 use crate::grammar::Nonterminal;
-use crate::graphs::{Cut, Graph, GraphBody, GraphGrammar, Label, Notation, keyword, vertex_name};
+use crate::graphs::{
+    Cut, Graph, GraphBody, GraphGrammar, Label, Notation, keyword, labelled, vertex_name,
+};
 
 /// The names of a graph's vertices: its own, unless it has none or a port's number takes one.
 pub(super) fn graph_names(graph: &Graph, ports: &[usize]) -> Vec<String> {
@@ -69,12 +72,15 @@ pub fn graph_text(graph: &Graph, cut: Option<&Cut>, width: usize) -> Vec<String>
         touched[edge.to][side] = true;
         edges[side].push(notation.path(slice::from_ref(&edge)));
     }
-    let mut sides = [Vec::new(), Vec::new()];
+    let mut sides: [IndexMap<&Label, Vec<usize>>; 2] = Default::default();
     for (vertex, label) in graph.labels().enumerate() {
         if !label.is_empty() || touched[vertex] == [false; 2] {
             let in_piece = cut.isolated.contains(&vertex)
                 || touched[vertex] == [false, true] && !cut.ports.contains(&vertex);
-            sides[usize::from(in_piece)].push(notation.vertex(vertex, label));
+            sides[usize::from(in_piece)]
+                .entry(label)
+                .or_default()
+                .push(vertex);
         }
     }
 
@@ -84,7 +90,14 @@ pub fn graph_text(graph: &Graph, cut: Option<&Cut>, width: usize) -> Vec<String>
             lines.push(format!("  // {title}"));
         }
         lines.extend(fill(edges, width));
-        lines.extend(fill(vertices, width));
+        let groups = vertices.iter().flat_map(|(label, alike)| {
+            // As many as fit a line share one statement of their label.
+            let room = width.saturating_sub(labelled(String::new(), label).width());
+            let widest = alike.iter().map(|&vertex| names[vertex].width()).max();
+            let groups = alike.chunks((room / (2 + widest.unwrap_or(0))).max(1));
+            groups.map(move |group| labelled(notation.list(group.iter().copied()), label))
+        });
+        lines.extend(fill(groups.collect(), width));
     }
     lines.push("}".to_owned());
     lines

@@ -29,8 +29,12 @@ pub fn interview(
     loop {
         if shown.as_ref() != Some(&inquiry.best) {
             shown = Some(inquiry.best.clone());
-            teacher
-                .show(&mut |form| Ok(in_form(&Writer::new(inquiry, control)?.passing()?, form)))?;
+            let mut written = None;
+            teacher.show(&mut |form| {
+                in_form(form, &mut written, || {
+                    Writer::new(inquiry, control)?.passing()
+                })
+            })?;
         }
         let probe = if teacher.is_available() {
             interview.next(inquiry, control)?

@@ -72,7 +72,7 @@ impl Probe {
                  A yes supports the grammar. A no makes it narrower."
             }
             (Purpose::NewStar, _) => {
-                "No member so far has a vertex with the label and the edges that one has here. \
+                "In its label or its edges, a vertex here is like none in the members so far. \
                  A yes allows such vertices. A no keeps them out."
             }
             (Purpose::NewDegree, _) => {

@@ -196,6 +196,16 @@ fn a_rule_and_its_clause_name_each_vertex_alike() {
 }
 
 #[test]
+fn a_molecule_needs_no_carbon_and_its_text_states_each_element_once() {
+    let dioxide = graph(r#"node [label=O] a; s [label=S]; a -- s -- b [label="="]"#);
+    assert_looks_like(&Figure::graph(&dioxide, None).draw(PANE, 0), "O═══S═══O");
+    assert_eq!(
+        graph_text(&dioxide, None, 44)[2],
+        "  a, c [label=O]; b [label=S]"
+    );
+}
+
+#[test]
 fn grids_are_grids_however_they_are_numbered() {
     let mut rng = Rng::with_seed(1);
     for (rows, columns) in [(2, 2), (2, 9), (3, 3), (3, 6), (4, 5), (5, 7)] {

@@ -182,7 +182,7 @@ fn a_molecule_can_be_typed_as_smiles() {
         .type_text("CC(C)CC")
         .shows("✓ accepted");
     driver.type_text("O").shows("✗ rejected");
-    driver.press("Ctrl-u").type_text("c").shows("[a]");
+    driver.press("Ctrl-u").type_text("c").shows("[c]");
 }
 
 #[test]

@@ -66,14 +66,11 @@ impl<'l, 'a> Statements<'l, 'a> {
             self.step()?;
         }
         self.lexer.advance()?;
-        let mut graph = Graph::new(self.directed);
-        for label in self.labels {
-            graph.add_vertex(label);
+        let mut names = vec![""; self.labels.len()];
+        for (name, &vertex) in &self.numbers {
+            names[vertex] = name;
         }
-        for edge in self.edges {
-            graph.add_edge(edge.from, edge.to, edge.label);
-        }
-        Ok(graph)
+        Ok(Graph::of(self.directed, self.labels, self.edges).with_names(&names))
     }
 
     /// Reads a setting, a brace, or one end of an edge.

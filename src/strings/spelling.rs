@@ -31,7 +31,9 @@ pub fn is_unprintable(c: char) -> bool {
 
 /// The text with each unprintable character as an escape.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_unprintable) {
+    // The first test is for speed: it has no branch.
+    let is_plain = (text.bytes()).fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~'));
+    if is_plain || !text.contains(is_unprintable) {
         return text.into();
     }
     let spell = |c| {

@@ -17,6 +17,9 @@ use super::text::{GAP, Text, Token};
 use crate::grammar::Lists;
 use crate::model::Result;
 
+/// So many cache lines are fetched at a time.
+const BATCH: usize = 256;
+
 /// What a string has from earlier ones.
 #[derive(Clone, Copy, Default)]
 pub struct Link {
@@ -158,8 +161,8 @@ impl Linker {
         mut adopt: impl FnMut(&[Adoption]) -> Result<()>,
     ) -> Result<()> {
         let low = |bits: u64| bits as u32 & GAP;
-        let key = |common: u32, string: u32| {
-            u64::from(common) << 52 | u64::from(token(string, common)) << 26 | u64::from(string)
+        let key = |common: u32, next: Token, string: u32| {
+            u64::from(common) << 52 | u64::from(next) << 26 | u64::from(string)
         };
         self.keys.clear();
         self.keys.extend(strings.map(u64::from));
@@ -168,14 +171,18 @@ impl Linker {
             let Some((&mut oldest, others)) = self.keys[range.clone()].split_first_mut() else {
                 continue;
             };
-            (others.iter_mut()).for_each(|other| *other = key(known, low(*other)));
-            for other in others.iter_mut() {
-                let (string, mut common, mut next) = (low(*other), known, low(*other >> 26));
-                while next != GAP && next == token(low(oldest), common) {
-                    common += 1;
-                    next = token(string, common);
+            for batch in others.chunks_mut(BATCH) {
+                for other in batch.iter_mut() {
+                    *other = key(known, token(low(*other), known), low(*other));
                 }
-                *other = key(common, string);
+                for other in batch {
+                    let (string, mut common, mut next) = (low(*other), known, low(*other >> 26));
+                    while next != GAP && next == token(low(oldest), common) {
+                        common += 1;
+                        next = token(string, common);
+                    }
+                    *other = key(common, next, string);
+                }
             }
             others.sort_unstable();
             let mut start = range.start + 1;
@@ -188,7 +195,7 @@ impl Linker {
                 }
                 start += group.len();
             }
-            if self.found.len() >= 64 || self.problems.is_empty() {
+            if self.found.len() >= BATCH || self.problems.is_empty() {
                 adopt(&self.found)?;
                 self.found.clear();
             }

@@ -195,12 +195,12 @@ impl Graph {
         age(&self.text, &self.substrings, piece)
     }
 
-    /// The numbers of the pieces that came with the same sample as this one, and that sample.
-    pub fn siblings(&self, piece: Piece) -> (Range<u32>, Span) {
+    /// The numbers of the pieces that came with the same sample as this one, and its index.
+    pub fn siblings(&self, piece: Piece) -> (Range<u32>, usize) {
         let index = self.text.sample_at(self.substrings.span(piece).start);
         let sample = self.text.samples()[index];
         let [from, to] = [sample.start, sample.end()].map(|at| self.substrings.count_before(at));
-        (from..to, sample)
+        (from..to, index)
     }
 
     /// The components whose oldest member came with this sample, oldest first.

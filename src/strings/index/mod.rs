@@ -56,7 +56,7 @@ pub struct SubstringIndex {
     membership: Membership,
     names: OnceLock<Names>,
     /// The components that came with the sample last looked at, until the graph changes.
-    listed: Option<(Span, Vec<Piece>)>,
+    listed: Option<(usize, Vec<Piece>)>,
 }
 
 impl SubstringIndex {
@@ -93,13 +93,24 @@ impl SubstringIndex {
         self.tokens.split(text).map(number).collect()
     }
 
-    /// The row of the first component that came with the same sample as `piece`, and all that did.
-    fn listing(&mut self, piece: Piece) -> (usize, &[Piece]) {
+    /// The components that came with the same sample as `piece`: the row of the first, the index of
+    /// the sample, and all of them.
+    fn listing(&mut self, piece: Piece) -> (usize, usize, &[Piece]) {
         let (numbers, sample) = self.graph.siblings(piece);
         self.listed.take_if(|(listed, _)| *listed != sample);
-        let list = || (sample, self.graph.components_from(sample));
+        let list = || {
+            (
+                sample,
+                self.graph
+                    .components_from(self.graph.text.samples()[sample]),
+            )
+        };
         let (_, components) = self.listed.get_or_insert_with(list);
-        (self.graph.components.rank(Piece(numbers.start)), components)
+        (
+            self.graph.components.rank(Piece(numbers.start)),
+            sample,
+            components,
+        )
     }
 
     fn occurrence(&self, span: Span) -> Occurrence {
@@ -163,19 +174,29 @@ impl SubstitutionGraph<StringGrammar> for SubstringIndex {
     }
 
     fn components(&mut self, rows: Range<usize>) -> Vec<Piece> {
-        let (mut found, end) = (Vec::new(), rows.end.min(self.component_count()));
-        while rows.start + found.len() < end {
-            let row = rows.start + found.len();
-            // The order of numbers differs from that of age only within a sample.
-            let (first, listed) = self.listing(self.graph.components.select(row));
-            found.extend(listed[row - first..].iter().take(end - row));
+        let wanted = rows
+            .end
+            .min(self.component_count())
+            .saturating_sub(rows.start);
+        if wanted == 0 {
+            return Vec::new();
         }
+        // The order of numbers differs from that of age only within a sample.
+        let (first, sample, listed) = self.listing(self.graph.components.select(rows.start));
+        let mut found = Vec::from_iter(listed[rows.start - first..].iter().take(wanted).copied());
+        let mut later = self.graph.text.originals_from(sample + 1);
+        while found.len() < wanted
+            && let Some(sample) = later.next()
+        {
+            found.extend(self.graph.components_from(sample));
+        }
+        found.truncate(wanted);
         found
     }
 
     fn row(&mut self, component: Piece) -> usize {
         let component = self.component(component);
-        let (first, listed) = self.listing(component);
+        let (first, _, listed) = self.listing(component);
         first + listed.iter().take_while(|&&c| c != component).count()
     }
 
@@ -202,7 +223,10 @@ impl SubstitutionGraph<StringGrammar> for SubstringIndex {
     fn piece_text(&self, piece: Piece) -> String {
         let text = &self.graph.text;
         let tokens = text.slice(self.graph.substrings.span(piece)).iter();
-        (self.tokens).join(tokens.map(|&token| &**text.spelling(token)))
+        let spellings = tokens.map(|&token| &**text.spelling(token));
+        let mut joined = String::with_capacity(spellings.clone().map(|s| s.len() + 1).sum());
+        spellings.for_each(|spelling| self.tokens.push(&mut joined, spelling));
+        joined
     }
 
     fn find(&self, text: &str) -> Option<Piece> {

@@ -58,10 +58,12 @@ impl Names {
         let tokens = graph.text.slice(span).iter();
         let stems = tokens.map(|&token| self.0[token as usize].as_str());
         let spelled = stems.clone().take(SPELLED_LENGTH + 1).map(str::len);
+        let mut name = String::with_capacity(2 * STEM_LENGTH);
         if stems.len() <= SPELLED_TOKENS || spelled.sum::<usize>() <= SPELLED_LENGTH {
-            return stems.collect();
+            name.extend(stems);
+            return name;
         }
-        let mut name: String = stems.take(2).collect();
+        name.extend(stems.take(2));
         let _ = write!(name, "_{}", piece.0);
         name
     }

@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use hashbrown::HashTable;
+use hashbrown::hash_table::{Entry, HashTable};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
@@ -113,21 +113,20 @@ impl Text {
     }
 
     /// Ends the sample that was just appended, or takes it back if it repeats one of `originals`.
-    fn close(&mut self, span: Span, originals: &mut HashTable<u32>) {
-        let hash = |span| FxBuildHasher.hash_one(self.slice(span));
-        let entry = originals.entry(
-            hash(span),
-            |&index| self.slice(self.samples[index as usize]) == self.slice(span),
-            |&index| hash(self.samples[index as usize]),
-        );
-        let first = *entry.or_insert(self.samples.len() as u32).get();
-        if let Some(&original) = self.samples.get(first as usize) {
-            self.tokens.truncate(span.start as usize);
-            self.samples.push(original);
-        } else {
-            self.tokens.push(GAP);
-            self.samples.push(span);
-            self.longest = self.longest.max(span.len);
+    fn close(&mut self, span: Span, originals: &mut HashTable<Span>) {
+        let hash = |span: &Span| FxBuildHasher.hash_one(self.slice(*span));
+        let is_same = |other: &Span| self.slice(*other) == self.slice(span);
+        match originals.entry(hash(&span), is_same, hash) {
+            Entry::Occupied(original) => {
+                self.tokens.truncate(span.start as usize);
+                self.samples.push(*original.get());
+            }
+            Entry::Vacant(place) => {
+                place.insert(span);
+                self.tokens.push(GAP);
+                self.samples.push(span);
+                self.longest = self.longest.max(span.len);
+            }
         }
         self.lengths.push(self.len());
     }
@@ -168,7 +167,12 @@ impl Text {
 
     /// The samples that are not empty and repeat no earlier one.
     pub fn originals(&self) -> impl Iterator<Item = Span> {
-        let indices = (0..self.samples.len()).filter(|&index| self.is_original(index));
+        self.originals_from(0)
+    }
+
+    /// The [`originals`](Self::originals) from this index on.
+    pub fn originals_from(&self, first: usize) -> impl Iterator<Item = Span> {
+        let indices = (first..self.samples.len()).filter(|&index| self.is_original(index));
         let spans = indices.map(|index| self.samples[index]);
         spans.filter(|span| span.len > 0)
     }

@@ -53,7 +53,8 @@ fn components_equal_the_plain_ones_forward_and_back() {
                 );
                 assert_eq!(index.size(component), members.len());
                 assert_eq!(index.row(component), row);
-                assert_eq!(index.components(row..row + 1), [component]);
+                let end = rng.usize(row..=components.len());
+                assert_eq!(index.components(row..end), components[row..end]);
             }
             let empty_rules = usize::from(plain.accepts("")) * (1 + order.len().min(1));
             let raw = index.grammar(Form::Raw, &control).unwrap();

@@ -125,7 +125,10 @@ impl<'a> Pass<'a> {
     }
 
     fn finish(self) -> Factored {
-        let Self { rules, rows, .. } = self;
+        let Self {
+            rules, mut rows, ..
+        } = self;
+        rows.freeze();
         Factored { rules, rows }
     }
 

@@ -17,7 +17,6 @@ mod thin;
 use std::cmp::Reverse;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
 use self::factor::Factored;
 use self::recognizer::Budget;
@@ -79,23 +78,29 @@ fn code(
         true => graph.component(shapes.span(node)),
         false => graph.substrings.piece(shapes.span(node)),
     };
-    let heads = (factored.heads()).chain(shapes.tokens.iter().map(|rule| rule.0));
     control.begin("naming rules", 0);
-    let (mut rules, mut nonterminals) = (Rules::default(), FxHashMap::default());
+    let mut counts = vec![0_u32; shapes.len()];
+    for head in (factored.heads()).chain(shapes.tokens.iter().map(|rule| rule.0)) {
+        counts[head as usize] += 1;
+    }
+    let heads = (counts.iter().positions(|&count| count > 0)).map(|head| head as NodeId);
+    let (mut rules, mut nonterminals) = (Rules::default(), vec![None; shapes.len()]);
     let order = |&head: &NodeId| (graph.age(piece(head)), !classes.contains(head as usize));
     let mut last = None;
-    for head in (heads.unique()).sorted_by_cached_key(order) {
+    for head in heads.sorted_by_cached_key(order) {
         control.check()?;
         let mut name = names.name(graph, piece(head));
         // A prefix may have the shape of a class's oldest member, and so the same piece.
         if last.replace(piece(head)) == Some(piece(head)) {
             name.push('_');
         }
-        nonterminals.insert(head, rules.declare(name));
+        let nonterminal = rules.declare(name.as_str());
+        (rules.bodies_mut(nonterminal)).reserve_exact(counts[head as usize] as usize);
+        nonterminals[head as usize] = Some(nonterminal);
     }
     let token = |span: Span| Element::Token(graph.text.at(span.start));
-    let element = |node: NodeId| match nonterminals.get(&node) {
-        Some(&nonterminal) => Element::Nonterminal(nonterminal),
+    let element = |node: NodeId| match nonterminals[node as usize] {
+        Some(nonterminal) => Element::Nonterminal(nonterminal),
         None => token(shapes.span(node)),
     };
     let long =
@@ -103,7 +108,7 @@ fn code(
     let short = (shapes.tokens.iter()).map(|&(head, span)| (head, Coded::from_iter([token(span)])));
     for (head, body) in long.chain(short) {
         control.check()?;
-        rules.add(nonterminals[&head], body);
+        rules.add(nonterminals[head as usize].expect("a head is named"), body);
     }
     Ok(rules)
 }

@@ -83,7 +83,12 @@ impl Recognizer {
                 self.states.len() as u32 - 1
             })
         });
-        let heads = &mut self.states[state as usize].heads;
+        self.restore(head, state as usize);
+    }
+
+    /// Gives a head to the body that leads to this state.
+    pub fn restore(&mut self, head: Sign, state: usize) {
+        let heads = &mut self.states[state].heads;
         match *heads {
             0 => *heads = head + 1,
             SEVERAL.. => self.several[(*heads - SEVERAL) as usize].push(head),
@@ -94,14 +99,17 @@ impl Recognizer {
         }
     }
 
-    pub fn remove(&mut self, head: Sign, body: &[Sign]) {
-        match self.state(body).map(|state| &mut self.states[state].heads) {
-            Some(&mut heads @ SEVERAL..) => {
+    /// Takes a rule out, and returns its state if it was in.
+    pub fn remove(&mut self, head: Sign, body: &[Sign]) -> Option<usize> {
+        let state = self.state(body)?;
+        match &mut self.states[state].heads {
+            &mut heads @ SEVERAL.. => {
                 self.several[(heads - SEVERAL) as usize].retain(|other| *other != head);
             }
-            Some(heads) if *heads == head + 1 => *heads = 0,
+            heads if *heads == head + 1 => *heads = 0,
             _ => {}
         }
+        Some(state)
     }
 
     fn state(&self, body: &[Sign]) -> Option<usize> {

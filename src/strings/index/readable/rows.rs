@@ -46,6 +46,11 @@ impl Rows {
         }
     }
 
+    /// Frees what only new rows need.
+    pub fn freeze(&mut self) {
+        self.table = HashTable::new();
+    }
+
     pub fn signs(&self, mut row: Row) -> Signs {
         let mut signs = Signs::new();
         while let Some(index) = row.checked_sub(1) {

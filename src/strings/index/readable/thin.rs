@@ -1,8 +1,6 @@
 //! Dropping the rules that the others make needless. Each step keeps the language, so the work
 //! may stop anywhere.
 
-use std::cmp::Reverse;
-
 use itertools::Itertools;
 
 use super::recognizer::{Budget, Recognizer};
@@ -18,8 +16,8 @@ const MANY_RULES: usize = 50_000;
 /// Joining twins cannot be cancelled, so a larger grammar goes without.
 const TWIN_RULES: usize = 20_000;
 
-/// Thins and tidies until the grammar hardly shrinks, or the budget would not last another round. The tokens are
-/// numbered below `tokens`.
+/// Thins and tidies until the grammar hardly shrinks, or the budget would not last another round.
+/// The tokens are numbered below `tokens`.
 pub fn thin(
     rules: &mut Rules<Coded>,
     tokens: usize,
@@ -105,20 +103,24 @@ impl<'a> Round<'a> {
     /// Whether each rule is kept, and what is left of the budget.
     fn run(mut self, control: &Control) -> Result<(Vec<bool>, Budget)> {
         control.begin("thinning rules", self.rules.len());
-        let mut order = Vec::from_iter((0..self.rules.len() as u32).rev());
-        order.sort_by_cached_key(|&number| Reverse(self.body(number as usize).size() as u32));
-        for (done, number) in order.into_iter().map(|number| number as usize).enumerate() {
+        let sizes = || self.grammar.iter().map(|(_, body)| body.size() as u32);
+        let longest = sizes().max().unwrap_or(0) as usize;
+        let by_size = Lists::gather(longest + 1, || sizes().zip(0_u32..)).into_items();
+        for (done, number) in by_size.into_iter().rev().map(|n| n as usize).enumerate() {
             control.reach(done)?;
-            let (head, body) = self.rule(number);
-            if self.alternatives[head as usize] == 1 || self.recognizer.budget.steps == 0 {
+            let is_only = self.alternatives[self.rules[number].0.index()] == 1;
+            if is_only || self.recognizer.budget.steps == 0 {
                 continue;
             }
-            self.recognizer.remove(head, &body);
+            let (head, body) = self.rule(number);
+            let Some(state) = self.recognizer.remove(head, &body) else {
+                continue;
+            };
             self.is_kept[number] = false;
             if self.is_needless(head, &body) {
                 self.alternatives[head as usize] -= 1;
             } else {
-                self.recognizer.add(head, &body);
+                self.recognizer.restore(head, state);
                 self.is_kept[number] = true;
             }
         }

@@ -22,11 +22,13 @@ const MOST_PIECES: usize = 2_000_000;
 const MOST_RULES: usize = 16_000_000;
 
 /// In steps of a search: what it costs to take in a piece, and how many rules a parse tries in one.
-const PIECE_COST: usize = 16;
+const PIECE_COST: usize = 64;
 const RULES_PER_STEP: usize = 4;
 
 /// The next round of a search costs about this many times all before it.
-const NEXT_ROUND: usize = 8;
+const NEXT_ROUND: usize = 16;
+/// A parse that says yes counts this many times: a search would have left rules to remember.
+const YES_WEIGHT: usize = 6;
 
 /// The rules, once they have paid for themselves, and their parser.
 #[derive(Default)]
@@ -79,7 +81,7 @@ impl Table {
         let symbols: Vec<u32> = words.map(|word| symbol(graph.debut(word.token))).collect();
         let goal = symbol(sentence.start);
         let verdict = (self.cyk).derives(&mut self.rules, goal, symbols.chunks(1), control)?;
-        let steps = self.cyk.steps() / RULES_PER_STEP;
+        let steps = self.cyk.steps() / RULES_PER_STEP * if verdict { YES_WEIGHT } else { 1 };
         self.price = Some(self.price.map_or(steps, |price| (3 * price + steps) / 4));
         Ok(Some(verdict))
     }

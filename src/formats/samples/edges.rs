@@ -1,9 +1,10 @@
 //! An edge list: one graph a file, and on each line two vertices and perhaps a label.
 
+use indexmap::IndexSet;
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
 
-use super::source::MAX_GRAPH;
+use super::source::{MAX_GRAPH, too_large};
 use super::{SampleSet, Source};
 use crate::graphs::{Graph, Label};
 use crate::model::Result;
@@ -24,11 +25,7 @@ struct Header {
 
 impl Header {
     fn find(source: &Source) -> Option<Self> {
-        let mut first = source
-            .statements()
-            .flatten()
-            .take(MOST_TITLES + 1)
-            .enumerate();
+        let mut first = rows(source).flatten().take(MOST_TITLES + 1).enumerate();
         first.find_map(|(above, (number, line))| {
             // In a plain list, a later `from to` is an edge like any other.
             Self::read(number, line).filter(|_| above == 0 || line.contains(SEPARATORS))
@@ -63,13 +60,13 @@ impl Header {
 pub(super) fn read(source: &Source, directed: bool) -> Result<SampleSet<Graph>> {
     let mut set = SampleSet::new(source.name);
     let mut graph = Graph::new(directed);
-    let (mut numbers, header) = (FxHashMap::default(), Header::find(source));
-    for line in source.statements() {
+    let (mut names, header) = (
+        IndexSet::<_, FxBuildHasher>::default(),
+        Header::find(source),
+    );
+    for line in rows(source) {
         let (number, line) = line?;
-        if line.starts_with('%') {
-            continue;
-        }
-        let (line, attributes) = line.split_at(line.find(" {").unwrap_or(line.len()));
+        let (line, attributes) = split_attributes(line);
         let mut fields = fields(line);
         fields.extend(networkx_label(attributes));
         if let Some(header) = &header {
@@ -91,27 +88,59 @@ pub(super) fn read(source: &Source, directed: bool) -> Result<SampleSet<Graph>> 
         } else if fields.len() > 3 || fields.iter().take(2).any(|name| name.is_empty()) {
             let cause = "expected two vertices, and at most a label after them";
             return Err(source.error(number, cause));
-        } else if graph.edge_count().max(graph.vertex_count()) >= MAX_GRAPH {
-            let cause = format!("past the limit of {MAX_GRAPH} edges or vertices in one graph");
-            return Err(source.error(number, cause));
+        } else if graph.edge_count().max(graph.vertex_count()) > MAX_GRAPH {
+            return Err(source.error(number, too_large()));
         }
-        let ends = fields.iter().take(2).map(|&name| {
-            *(numbers.entry(name)).or_insert_with(|| graph.add_vertex(Label::default()))
-        });
+        let ends = fields
+            .iter()
+            .take(2)
+            .map(|&name| match names.insert_full(name) {
+                (_, true) => graph.add_vertex(Label::default()),
+                (known, false) => known,
+            });
         if let [from, to] = ends.collect_vec()[..] {
             graph.add_edge(from, to, fields.get(2).copied().unwrap_or_default());
         }
     }
-    if !numbers.is_empty() {
+    if !names.is_empty() {
+        let graph = graph.with_names(&Vec::from_iter(names));
         set.push(0, Some(source.name), graph)?;
     }
     Ok(set)
 }
 
+/// The lines that are not comments, which start with `#` or `%`.
+fn rows<'a>(source: &Source<'a>) -> impl Iterator<Item = Result<(usize, &'a str)>> + use<'a> {
+    source
+        .statements()
+        .filter_ok(|(_, line)| !line.starts_with('%'))
+}
+
+/// The fields, and the Python dictionary that NetworkX writes after them.
+fn split_attributes(line: &str) -> (&str, &str) {
+    let mut braces = line.match_indices('{').map(|(at, _)| at);
+    let follows_field = |&at: &usize| line[..at].ends_with(|c| c == ' ' || SEPARATORS.contains(&c));
+    let is_dictionary = |&at: &usize| line[at..].starts_with("{'") || line[at..] == *"{}";
+    let start = braces.find(|at| follows_field(at) && is_dictionary(at));
+    line.split_at(start.unwrap_or(line.len()))
+}
+
+/// A pattern for the separators that stand outside double quotes, unless a quote has no partner.
+fn unquoted(line: &str, is_separator: impl Fn(char) -> bool) -> impl FnMut(char) -> bool {
+    let (has_pairs, mut is_inside) = (line.matches('"').count() % 2 == 0, false);
+    move |c| {
+        is_inside ^= has_pairs && c == '"';
+        !is_inside && is_separator(c)
+    }
+}
+
 fn fields(line: &str) -> Vec<&str> {
-    let mut fields = match SEPARATORS.into_iter().find(|&mark| line.contains(mark)) {
-        Some(mark) => line.split(mark).collect_vec(),
-        None => line.split_whitespace().collect_vec(),
+    let at = |mark: char| unquoted(line, move |c| c == mark);
+    let mut fields = match SEPARATORS.into_iter().find(|&mark| line.contains(at(mark))) {
+        Some(mark) => line.split(at(mark)).collect_vec(),
+        None => (line.split(unquoted(line, char::is_whitespace)))
+            .filter(|field| !field.is_empty())
+            .collect_vec(),
     };
     for field in &mut fields {
         *field = field.trim().trim_matches('"');

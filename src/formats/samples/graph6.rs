@@ -3,7 +3,7 @@
 
 use itertools::iproduct;
 
-use super::source::MAX_GRAPH;
+use super::source::{MAX_GRAPH, too_large};
 use super::{SampleSet, Source};
 use crate::graphs::{Graph, Label};
 use crate::model::Result;
@@ -68,7 +68,7 @@ fn parse(line: &str) -> Result<Graph, String> {
     };
     for (from, to) in pairs {
         if graph.edge_count() == MAX_GRAPH {
-            return Err(format!("past the limit of {MAX_GRAPH} edges in one graph"));
+            return Err(too_large());
         }
         graph.add_edge(from, to, Label::default());
     }

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::source::excerpt;
 use super::{SampleSet, Source};
-use crate::model::Result;
+use crate::model::{Result, wording};
 use crate::strings::Tokens;
 
 /// A string, and whether it is a member, if the file says.
@@ -26,7 +26,10 @@ pub(super) fn read_abbadingo(source: &Source) -> Result<SampleSet<String>> {
     if found != count {
         set.reject(
             first,
-            format!("the header promises {count} strings, but {found} follow"),
+            format!(
+                "the header promises {}, but the file has {found}",
+                wording::count(count, "string")
+            ),
         )?;
     }
     Ok(set)

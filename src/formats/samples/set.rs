@@ -4,6 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
+use super::source::{MAX_GRAPH, too_large};
 use crate::graphs::Graph;
 use crate::model::{Error, Place, Result};
 use crate::strings::Tokens;
@@ -54,6 +55,11 @@ pub(super) trait Weight {
     fn weight(&self) -> usize {
         0
     }
+
+    /// Whether it is past the limit for one sample.
+    fn is_too_large(&self) -> bool {
+        false
+    }
 }
 
 impl Weight for String {}
@@ -61,6 +67,10 @@ impl Weight for String {}
 impl Weight for Graph {
     fn weight(&self) -> usize {
         self.vertex_count() + self.edge_count()
+    }
+
+    fn is_too_large(&self) -> bool {
+        self.vertex_count().max(self.edge_count()) > MAX_GRAPH
     }
 }
 
@@ -180,6 +190,9 @@ impl<S> SampleSet<S> {
     where
         S: Weight,
     {
+        if sample.is_too_large() {
+            return Err(place(&self.files[0], line).error(too_large()));
+        }
         self.weight += sample.weight();
         self.member_origins.push(Origin::new(line, name));
         self.members.push(sample);

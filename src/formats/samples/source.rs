@@ -8,6 +8,11 @@ pub(super) const MAX_NESTING: usize = 1_000;
 /// The most vertices, and the most edges, of one graph.
 pub(super) const MAX_GRAPH: usize = 1_000_000;
 
+/// What is wrong with a graph past [`MAX_GRAPH`].
+pub(super) fn too_large() -> String {
+    format!("past the limit of {MAX_GRAPH} vertices or edges in one graph")
+}
+
 /// One file's text, with every line end as `\n`.
 pub(super) struct Source<'a> {
     pub name: &'a str,

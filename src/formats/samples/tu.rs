@@ -12,6 +12,7 @@ use super::source::excerpt;
 use super::{ReadOptions, SampleSet, Source};
 use crate::formats::text::{file_name, read_text};
 use crate::graphs::Graph;
+use crate::model::wording::count;
 use crate::model::{Control, Error, Place, Result};
 
 const ARCS: &str = "_A.txt";
@@ -56,9 +57,8 @@ impl Dataset {
             (line.parse::<usize>()).map_err(|_| "expected the number of a graph")
         })?;
         let arcs = files.column(&self.0, |line| arc(line, &owners))?;
-        let vertex_labels =
-            files.labels(self.file("_node_labels.txt"), owners.len(), "vertices")?;
-        let edge_labels = files.labels(self.file("_edge_labels.txt"), arcs.len(), "arcs")?;
+        let vertex_labels = files.labels(self.file("_node_labels.txt"), owners.len(), "vertex")?;
+        let edge_labels = files.labels(self.file("_edge_labels.txt"), arcs.len(), "arc")?;
         let arcs = arcs
             .iter()
             .map(|&(_, arc)| arc)
@@ -148,6 +148,7 @@ impl Files<'_> {
             control: self.control,
         };
         self.control.begin("reading samples", source.text.len());
+        // There are no comments: `#` is the label of a triple bond.
         let values = source.lines().map(|line| {
             let (number, line) = line.map(|(number, line)| (number, line.trim()))?;
             let fault = |cause| source.error(number, format!("{cause}, found {}", excerpt(line)));
@@ -156,13 +157,17 @@ impl Files<'_> {
         values.collect()
     }
 
-    fn labels(&self, path: Option<PathBuf>, count: usize, of: &str) -> Result<Vec<String>> {
+    fn labels(&self, path: Option<PathBuf>, wanted: usize, of: &str) -> Result<Vec<String>> {
         let Some(path) = path else {
-            return Ok(vec![String::new(); count]);
+            return Ok(vec![String::new(); wanted]);
         };
         let labels = self.column(&path, |line| Ok(line.to_owned()))?;
-        if labels.len() != count {
-            let cause = format!("it has {} labels for {count} {of}", labels.len());
+        if labels.len() != wanted {
+            let cause = format!(
+                "it has {} for {}",
+                count(labels.len(), "label"),
+                count(wanted, of)
+            );
             return Err(Place::file(file_name(&path)).error(cause));
         }
         Ok(labels.into_iter().map(|(_, label)| label).collect())

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::super::source::{MAX_GRAPH, MAX_NESTING};
+use super::super::source::{MAX_GRAPH, MAX_NESTING, too_large};
 use super::{Id, Lexer, Token};
 use crate::graphs::{Edge, Graph, Label};
 use crate::model::{Control, Result};
@@ -227,8 +227,7 @@ impl<'l, 'a> Statements<'l, 'a> {
             }
         }
         if self.edges.len() == MAX_GRAPH {
-            let cause = format!("past the limit of {MAX_GRAPH} edges in one graph");
-            return Err(self.lexer.error_at(self.lexer.offset(), cause));
+            return Err(self.lexer.error_at(self.lexer.offset(), too_large()));
         }
         let label = label.unwrap_or(&self.scope.edge_label).clone();
         self.edges.push(Edge { from, to, label });

@@ -56,11 +56,7 @@ fn damaged_tu_folders_give_samples_or_a_message() {
             };
             fs::write(folder.path().join(name), text).unwrap();
         }
-        let result = read(
-            &[folder.path()],
-            &ReadOptions::default(),
-            &Control::default(),
-        );
+        let result = read_path(folder.path());
         assert!(matches!(
             result,
             Ok(Samples::Graphs(_)) | Err(Error::Input { .. })

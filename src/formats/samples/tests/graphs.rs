@@ -292,16 +292,42 @@ fn an_edge_list_is_one_graph() {
 }
 
 #[test]
+fn quotes_and_dictionaries_in_an_edge_list_hold_together() {
+    for text in [
+        "\"Rome, NY\",b\nb,c,x",
+        "\"Rome, NY\" b\nb c x",
+        "5\" b\nb c x",
+        "a\tb\t{}\nb\tc\t{'weight': 1, 'label': 'x'}",
+        "a,{b},{}\n{b},c,{'label': 'x'}",
+        "% made up\nfrom to label\na b\nb c x",
+    ] {
+        assert_reads("f.edges", text, &["a -- b; b -- c [label=x]"]);
+    }
+}
+
+#[test]
+fn a_graph_past_the_limit_is_refused_in_any_format() {
+    let vertices = (0..=source::MAX_GRAPH).join(" ");
+    let expected = "f.dot:2: past the limit of 1000000 vertices or edges";
+    assert_fails("f.dot", &format!("\ngraph {{ {vertices} }}"), expected);
+}
+
+#[test]
+fn a_tu_label_may_start_like_a_comment() {
+    let folder = tempfile::tempdir().unwrap();
+    let labels = ("D_edge_labels.txt", "#\n#\n # x\n# x\n");
+    for (name, text) in [TU[0], TU[1], labels] {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    let expected = ["a -- b [label=\"#\"]", "a -- b [label=\"# x\"]", "a"];
+    assert_same(read_path(folder.path()), &expected);
+}
+
+#[test]
 fn a_tu_folder_is_found_by_its_files() {
     let folder = tempfile::tempdir().unwrap();
     let write = |name, text| fs::write(folder.path().join(name), text).unwrap();
-    let read = || {
-        read(
-            &[folder.path()],
-            &ReadOptions::default(),
-            &Control::default(),
-        )
-    };
+    let read = || read_path(folder.path());
     TU.into_iter().for_each(|(name, text)| write(name, text));
     let expected = [
         "a [label=0]; b [label=1]; a -- b [label=7]",
@@ -316,7 +342,7 @@ fn a_tu_folder_is_found_by_its_files() {
         read()
             .unwrap_err()
             .to_string()
-            .ends_with("it has 1 labels for 5 vertices")
+            .ends_with("it has 1 label for 5 vertices")
     );
     write("D_A.txt", "1, 2\n2, 3\n");
     assert!(

@@ -66,6 +66,10 @@ fn read_bytes(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Samples
     read(&[folder.path().join(name)], options, &Control::default())
 }
 
+fn read_path(path: &Path) -> Result<Samples> {
+    read(&[path], &ReadOptions::default(), &Control::default())
+}
+
 /// Each record's text, with `-` before a non-member's.
 fn texts(samples: &Samples) -> Vec<String> {
     fn of<S: Sample>(set: &SampleSet<S>) -> Vec<String> {
@@ -159,13 +163,7 @@ fn a_file_past_the_limit_is_refused_unread() {
 fn a_folder_gives_exact_strings_and_one_kind() {
     let folder = tempfile::tempdir().unwrap();
     let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
-    let read = || {
-        read(
-            &[folder.path()],
-            &ReadOptions::default(),
-            &Control::default(),
-        )
-    };
+    let read = || read_path(folder.path());
     write("b.csv", " e\u{301}\r\n");
     write("a", "");
     write(".hidden", "x");

@@ -50,7 +50,7 @@ fn the_empty_string_and_non_members_are_kept() {
     assert_fails(
         "f.abd",
         "3 2\n1 1 0",
-        "f.abd:1: the header promises 3 strings, but 1",
+        "f.abd:1: the header promises 3 strings, but the file has 1",
     );
     assert_fails("f.abd", "1 2\n1 2 0", "f.abd:2: the length is given as 2");
 }

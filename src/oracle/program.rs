@@ -1,9 +1,11 @@
 //! How an oracle program is run, and what is made of its failures.
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::{Command, ExitStatus};
 use std::time::Duration;
 
+use nix::errno::Errno;
 use tempfile::NamedTempFile;
 
 use crate::model::{Error, Result};
@@ -86,6 +88,21 @@ impl Program {
         Ok(file)
     }
 
+    /// The likely reason why a program that is there cannot be started.
+    fn advice(&self, why: &io::Error) -> String {
+        let name = &self.name;
+        match why.raw_os_error().map(Errno::from_raw) {
+            _ if !Path::new(name).is_file() => String::new(),
+            _ if !name.contains('/') => format!("; for the file in this folder, write ./{name}"),
+            Some(Errno::EACCES) => "; make it executable with chmod +x".to_owned(),
+            Some(Errno::ENOEXEC | Errno::ENOENT) => {
+                "; a script needs a first line such as #!/usr/bin/env python3, ended by LF alone"
+                    .to_owned()
+            }
+            _ => String::new(),
+        }
+    }
+
     /// Turns a failure into an error that says what to do, or into a no if the user allows that.
     pub(super) fn judge(&self, failure: Failure, candidate: &str, remark: &str) -> Result<bool> {
         const OR_NO: &str = "pass --oracle-crash no to count this as a no";
@@ -93,7 +110,7 @@ impl Program {
         let what = match failure {
             Failure::Interrupted => return Err(Error::Interrupted),
             Failure::Ended(_) | Failure::TimedOut if self.crash_is_no => return Ok(false),
-            Failure::CannotStart(why) => format!("cannot be started: {why}"),
+            Failure::CannotStart(why) => format!("cannot be started: {why}{}", self.advice(&why)),
             Failure::Ended(status) => format!("ended with no answer ({status}); {OR_NO}"),
             Failure::TimedOut => format!(
                 "timed out: no answer in {} s; raise --oracle-timeout, or {OR_NO}",

@@ -9,8 +9,7 @@ fn script(text: &str) -> Program {
     Program::new(&shell_words::join(["sh", "-c", text])).unwrap()
 }
 
-fn impatient(program: Program) -> Program {
-    let mut program = program;
+fn impatient(mut program: Program) -> Program {
     program.timeout = Duration::from_millis(100);
     program
 }
@@ -70,6 +69,20 @@ fn a_failed_command_is_an_error_unless_crashes_are_noes() {
     let mut missing = Program::new("./no-such-program").unwrap();
     missing.crash_is_no = true;
     assert!(failure(&mut CommandOracle::new(missing), "").contains("cannot be started"));
+}
+
+#[test]
+fn a_file_that_cannot_be_started_comes_with_advice() {
+    let message = |name: &str| failure(&mut CommandOracle::new(Program::new(name).unwrap()), "");
+    assert!(message("Cargo.toml").contains("write ./Cargo.toml"));
+    assert!(message("./Cargo.toml").contains("chmod +x"));
+    assert!(!message("./no-such-program").contains(';'));
+    // A shell writes it: a file that this process has had open for writing may still be busy.
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("script");
+    let mut write = script(r#"printf '#!/bin/sh\r\n' > "$0"; chmod +x "$0""#).command();
+    assert!(write.arg(&path).status().unwrap().success());
+    assert!(message(path.to_str().unwrap()).contains("ended by LF"));
 }
 
 #[test]

@@ -39,12 +39,12 @@ class Bench:
     options: argparse.Namespace
     misses: int = 0
 
-    def workload(self, name: str, count: int, *options: str) -> Path:
+    def workload(self, name: str, count: int) -> Path:
         """A file of `count` seeded samples from strings/workloads.py."""
-        path = self.folder / ("-".join([name, str(count), str(self.options.seed), *options]) + ".txt")
+        path = self.folder / f"{name}-{count}-{self.options.seed}.txt"
         if not path.exists():
             script = BENCHES / "strings" / "workloads.py"
-            self.measure(sys.executable, script, name, count, self.options.seed, *options).stdout.rename(path)
+            self.measure(sys.executable, script, name, count, self.options.seed).stdout.rename(path)
         return path
 
     def write(self, name: str, text: str) -> Path:

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import pyte
 
-LEFT, RIGHT, DOWN, END = "\x1b[D", "\x1b[C", "\x1b[B", "\x1b[F"
+LEFT, RIGHT, END = "\x1b[D", "\x1b[C", "\x1b[F"
 
 
 class Terminal:

@@ -114,7 +114,8 @@ impl<B: Body> Rules<B> {
         let _ = self.join_twins_under(&Control::default());
     }
 
-    fn join_twins_under(&mut self, control: &Control) -> Result<()> {
+    /// Like [`join_twins`](Self::join_twins), with cancellation.
+    pub(crate) fn join_twins_under(&mut self, control: &Control) -> Result<()> {
         self.prune();
         let leaders = twins::leaders(self, control)?;
         if !leaders.iter().copied().eq(self.nonterminals()) {

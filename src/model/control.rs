@@ -1,7 +1,7 @@
 //! Cancelling long work, and watching its progress, from another thread.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::{Error, Result};
 
@@ -55,11 +55,7 @@ impl Control {
 
     /// Starts a stage of `total` steps; 0 means unknown.
     pub fn begin(&self, stage: &'static str, total: usize) {
-        *self
-            .report
-            .stage
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner) = (stage, total as u64);
+        *self.stage() = (stage, total as u64);
         self.report.done.store(0, Relaxed);
     }
 
@@ -72,15 +68,18 @@ impl Control {
 
     /// The latest report.
     pub fn progress(&self) -> Progress {
-        let (stage, total) = *self
-            .report
-            .stage
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let (stage, total) = *self.stage();
         Progress {
             stage,
             done: self.report.done.load(Relaxed),
             total,
         }
+    }
+
+    fn stage(&self) -> MutexGuard<'_, (&'static str, u64)> {
+        self.report
+            .stage
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -23,8 +23,15 @@ pub fn inflect(noun: &str, many: bool) -> String {
 
 /// `a, b and c`.
 pub fn listed(items: &[String]) -> String {
+    joined(items, "and")
+}
+
+/// `a, b or c`, with any word for the `or`.
+pub fn joined(items: &[String], conjunction: &str) -> String {
     match items {
-        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        [first @ .., last] if !first.is_empty() => {
+            format!("{} {conjunction} {last}", first.join(", "))
+        }
         _ => items.concat(),
     }
 }

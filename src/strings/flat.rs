@@ -1,7 +1,7 @@
 //! A grammar as plain numbers: the form that the parser and the generator start from.
 
 use std::ops::Range;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -122,22 +122,4 @@ fn has_no_token(body: &[Symbol], tokens: Tokens) -> bool {
         Symbol::Terminal(text) => tokens.split(text).next().is_none(),
         Symbol::Class(_) => false,
     })
-}
-
-impl CharClass {
-    /// The characters of the class that can be a token.
-    pub(crate) fn tokens(&self, tokens: Tokens) -> Self {
-        static NOT_SPACE: LazyLock<CharClass> = LazyLock::new(|| CharClass::space().complement());
-        if tokens.skips_space() {
-            self.intersection(&NOT_SPACE)
-        } else {
-            self.clone()
-        }
-    }
-
-    /// The white space that separates words.
-    pub(crate) fn space() -> Self {
-        let spaces = ('\0'..='\u{3000}').filter(|c| c.is_whitespace());
-        Self::new(spaces.map(|c| c..=c))
-    }
 }

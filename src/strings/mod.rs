@@ -1,5 +1,6 @@
 //! Strings: tokens, context-free grammars, and the index that learns them.
 
+mod class;
 mod cyk;
 mod flat;
 mod generate;
@@ -12,7 +13,8 @@ pub(crate) mod tests;
 pub(crate) mod tokens;
 mod transform;
 
-pub use grammar::{CharClass, StringGrammar, Symbol};
+pub use class::CharClass;
+pub use grammar::{StringGrammar, Symbol};
 pub use parser::StringParser;
 pub use spelling::is_name;
 pub use tokens::Tokens;

@@ -244,7 +244,7 @@ fn empty_rules_and_left_recursion_can_be_removed() {
 }
 
 fn is_left_recursive(rules: &Rules<Vec<Symbol>>) -> bool {
-    let nullable = rules.deriving(|body| body.nonterminals().count() == body.len());
+    let nullable = rules.nullable();
     let mut corners = Vec::new();
     for (head, body) in rules.iter() {
         for symbol in body {

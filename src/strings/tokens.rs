@@ -156,8 +156,8 @@ fn lexeme_length(rest: &str, first: char) -> usize {
     length.max(grapheme_length(rest))
 }
 
-/// 0 if the quote is not closed on its line.
-fn quoted_length(rest: &str, quote: char) -> usize {
+/// The length of the quoted string that starts a text; 0 if it is not closed on its line.
+pub(crate) fn quoted_length(rest: &str, quote: char) -> usize {
     let mut chars = rest.char_indices().skip(1).peekable();
     while let Some((at, c)) = chars.next() {
         match c {

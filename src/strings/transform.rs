@@ -55,10 +55,15 @@ impl Rules<Vec<Symbol>> {
         }
     }
 
+    /// For each nonterminal, whether it derives the empty string. No terminal may be empty.
+    pub(super) fn nullable(&self) -> Vec<bool> {
+        self.deriving(|body| body.nonterminals().count() == body.len())
+    }
+
     /// Afterwards only the start can derive the empty string, and then no body uses it. No terminal
     /// may be empty.
     pub(crate) fn remove_empty_rules(&mut self) {
-        let mut nullable = self.deriving(|body| body.nonterminals().count() == body.len());
+        let mut nullable = self.nullable();
         let mut head = Nonterminal::START;
         while head.index() < nullable.len() {
             for mut body in std::mem::take(self.bodies_mut(head)) {
@@ -161,7 +166,7 @@ impl Rules<Vec<Symbol>> {
     }
 
     fn may_be_left_recursive(&self) -> bool {
-        let nullable = self.deriving(|body| body.nonterminals().count() == body.len());
+        let nullable = self.nullable();
         let hides_more = |body: &Vec<Symbol>| {
             let first = body.first().and_then(as_nonterminal);
             body.len() > 1 && first.is_some_and(|first| nullable[first.index()])

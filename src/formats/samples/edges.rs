@@ -119,15 +119,17 @@ fn rows<'a>(source: &Source<'a>) -> impl Iterator<Item = Result<(usize, &'a str)
 /// The fields, and the Python dictionary that NetworkX writes after them.
 fn split_attributes(line: &str) -> (&str, &str) {
     let mut braces = line.match_indices('{').map(|(at, _)| at);
-    let follows_field = |&at: &usize| line[..at].ends_with(|c| c == ' ' || SEPARATORS.contains(&c));
-    let is_dictionary = |&at: &usize| line[at..].starts_with("{'") || line[at..] == *"{}";
-    let start = braces.find(|at| follows_field(at) && is_dictionary(at));
+    let start = braces.find(|&at| {
+        let (before, rest) = line.split_at(at);
+        let is_surely = rest.starts_with("{'") || rest == "{}";
+        before.ends_with(' ') || before.ends_with(SEPARATORS) && is_surely
+    });
     line.split_at(start.unwrap_or(line.len()))
 }
 
 /// A pattern for the separators that stand outside double quotes, unless a quote has no partner.
 fn unquoted(line: &str, is_separator: impl Fn(char) -> bool) -> impl FnMut(char) -> bool {
-    let (has_pairs, mut is_inside) = (line.matches('"').count() % 2 == 0, false);
+    let (has_pairs, mut is_inside) = (line.matches('"').count().is_multiple_of(2), false);
     move |c| {
         is_inside ^= has_pairs && c == '"';
         !is_inside && is_separator(c)

@@ -10,6 +10,7 @@ use super::source::{MAX_NESTING, excerpt};
 use super::{SampleSet, Source};
 use crate::graphs::Graph;
 use crate::model::Result;
+use crate::strings::tokens::quoted_length;
 
 /// AMR's roles that end in `-of` and are no inverses.
 const NOT_INVERSE: [&str; 3] = ["consist-of", "prep-on-behalf-of", "prep-out-of"];
@@ -162,7 +163,7 @@ impl<'a> Tokens<'a> {
         let length = match self.rest.chars().next() {
             None => 0,
             Some('(' | ')' | '/') => 1,
-            Some('"') => quoted_length(self.rest),
+            Some('"') => quoted_length(self.rest, '"').max(1),
             Some(first) => first.len_utf8() + symbol_length(&self.rest[first.len_utf8()..]),
         };
         &self.rest[..length]
@@ -198,16 +199,4 @@ impl<'a> Tokens<'a> {
 fn symbol_length(text: &str) -> usize {
     let end = text.find(|c: char| c.is_whitespace() || "()\"/:~".contains(c));
     end.unwrap_or(text.len())
-}
-
-/// 1 if the quote is not closed on its line.
-fn quoted_length(text: &str) -> usize {
-    let mut escaped = false;
-    let mut inside = text.bytes().skip(1).take_while(|&byte| byte != b'\n');
-    let end = inside.position(|byte| {
-        let closes = byte == b'"' && !escaped;
-        escaped = byte == b'\\' && !escaped;
-        closes
-    });
-    end.map_or(1, |end| end + 2)
 }

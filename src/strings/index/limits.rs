@@ -24,8 +24,12 @@ pub struct Excess {
 }
 
 impl From<Excess> for Error {
-    fn from(Excess { sample, cause }: Excess) -> Self {
-        let index = sample;
+    fn from(
+        Excess {
+            sample: index,
+            cause,
+        }: Excess,
+    ) -> Self {
         Self::Sample { index, cause }
     }
 }

@@ -7,11 +7,11 @@ use std::fmt::Write;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use unicode_normalization::char::is_combining_mark;
 
 use super::graph::Graph;
 use super::text::{Text, Token};
 use crate::model::Piece;
+use crate::strings::spelling::starts_name;
 
 /// The name of the component that holds the samples.
 pub const START: &str = "S";
@@ -103,11 +103,9 @@ fn stem(token: &str) -> String {
     }
 }
 
-/// Whether NLTK takes this in a name. Rust counts vowel signs and circled letters as alphabetic,
-/// and Python does not.
+/// Whether a stem may hold this after its capital.
 fn is_letter(c: char) -> bool {
-    let is_enclosed = matches!(c, '\u{24b6}'..='\u{24e9}' | '\u{1f130}'..='\u{1f189}');
-    c.is_alphanumeric() && !c.is_uppercase() && !is_combining_mark(c) && !is_enclosed
+    c.is_alphanumeric() && !c.is_uppercase() && starts_name(c)
 }
 
 fn mark_name(mark: char) -> String {

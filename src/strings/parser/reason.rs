@@ -6,6 +6,7 @@ use itertools::Itertools;
 use super::StringParser;
 use super::chart::{Chart, Mode};
 use super::tables::START;
+use crate::model::wording::joined;
 use crate::model::{Control, Result};
 use crate::strings::Tokens;
 use crate::strings::flat::SymbolId;
@@ -93,12 +94,7 @@ impl StringParser {
         listed
             .extend((shown < terminals.len()).then(|| format!("{} more", terminals.len() - shown)));
         listed.extend(may_end.then(|| "the end".to_owned()));
-        let last = listed.pop()?;
-        Some(if listed.is_empty() {
-            last
-        } else {
-            format!("{} or {last}", listed.join(", "))
-        })
+        (!listed.is_empty()).then(|| joined(&listed, "or"))
     }
 
     /// The fewest constituents that cover the sentence, if a few do.

@@ -4,10 +4,10 @@
 use std::io::{self, Write};
 
 use crate::formats::grammars::drawing::label;
-use crate::graphs::{GraphBody, GraphGrammar};
+use crate::graphs::{GraphBody, GraphGrammar, arrow, keyword};
 
 pub fn write(grammar: &GraphGrammar, out: &mut dyn Write) -> io::Result<()> {
-    let kind = if grammar.directed { "digraph" } else { "graph" };
+    let kind = keyword(grammar.directed);
     writeln!(
         out,
         "{kind} rules {{\n  node [shape=circle, width=0.3, margin=0];"
@@ -23,7 +23,7 @@ pub fn write(grammar: &GraphGrammar, out: &mut dyn Write) -> io::Result<()> {
 
 /// The names of the rule's nodes start with `id`.
 fn rule(grammar: &GraphGrammar, body: &GraphBody, id: &str, out: &mut dyn Write) -> io::Result<()> {
-    let arrow = crate::graphs::arrow(grammar.directed);
+    let arrow = arrow(grammar.directed);
     if body.vertex_count() + body.calls.len() == 0 {
         // Graphviz leaves out a frame with nothing in it.
         writeln!(out, "    {id} [style=invis];")?;

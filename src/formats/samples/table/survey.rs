@@ -41,7 +41,7 @@ pub struct Survey<'a> {
     /// The rows above the table.
     pub titles: &'a [Row],
     /// The first rows of data.
-    pub data: &'a [Row],
+    data: &'a [Row],
     pub width: usize,
 }
 

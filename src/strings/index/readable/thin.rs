@@ -13,7 +13,7 @@ const LEAST_GAIN: usize = 200;
 /// With more rules than this a round takes seconds, and must drop an eighth of them.
 const MANY_RULES: usize = 50_000;
 
-/// Joining twins cannot be cancelled, so a larger grammar goes without.
+/// A larger grammar keeps its twins: finding them takes several times its memory.
 const TWIN_RULES: usize = 20_000;
 
 /// Thins and tidies until the grammar hardly shrinks, or the budget would not last another round.
@@ -34,7 +34,7 @@ pub fn thin(
         }
         rules.inline(control)?;
         if rules.len() <= TWIN_RULES {
-            rules.join_twins();
+            rules.join_twins_under(control)?;
         }
         let can_go_on = left.steps > (budget.steps - left.steps) / 2;
         budget = left;

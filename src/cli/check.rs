@@ -12,11 +12,12 @@ use super::load::with_grammar;
 use super::options::{GrammarFile, Reading};
 use super::output::{failed, one_line, print};
 use super::progress::while_printing;
-use crate::formats::grammars::trees;
+use crate::formats::grammars::{self, trees};
 use crate::formats::samples::{Record, SampleSet};
+use crate::formats::text::read_text;
 use crate::grammar::{Analysis, Parser};
 use crate::model::wording::yes_or_no;
-use crate::model::{Control, Result};
+use crate::model::{Control, Error, Result};
 use crate::session::Kind;
 
 /// Samples are shared out among the cores, and printed, in rounds. The first is small so that
@@ -50,7 +51,23 @@ type Judgement = (bool, String);
 
 impl Check {
     pub fn run(&self) -> Result<ExitCode> {
-        with_grammar!(self.grammar.read()?, grammar => self.check(&grammar))
+        let grammar = self
+            .grammar
+            .read()
+            .map_err(|error| self.mind_the_order(error))?;
+        with_grammar!(grammar, grammar => self.check(&grammar))
+    }
+
+    /// Adds a hint to the error about a grammar, if the last file is one.
+    fn mind_the_order(&self, error: Error) -> Error {
+        let last = self.files.last().filter(|file| file.is_file());
+        let text = last.and_then(|file| read_text(file, None).ok());
+        match text.is_some_and(|text| grammars::read("", &text, None).is_ok()) {
+            true => Error::Settings(format!(
+                "{error}\nthe grammar comes first, then the samples"
+            )),
+            false => error,
+        }
     }
 
     fn check<L: Kind>(&self, grammar: &L) -> Result<ExitCode> {

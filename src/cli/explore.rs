@@ -1,6 +1,6 @@
 //! `subgram` with no command: the explorer.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
@@ -20,6 +20,10 @@ pub struct Explore {
 }
 
 impl Explore {
+    pub fn first_file(&self) -> Option<&Path> {
+        self.study.files.first().map(PathBuf::as_path)
+    }
+
     pub fn run(self) -> Result<()> {
         tui::require_terminal()?;
         let oracle = self.study.oracle()?;

@@ -24,7 +24,7 @@ pub struct Generate {
     #[command(flatten)]
     grammar: GrammarFile,
     /// How many; fewer are printed only if the language has no more
-    #[arg(long, value_name = "N", default_value_t = 10)]
+    #[arg(short = 'n', long, value_name = "N", default_value_t = 10)]
     count: usize,
     /// The seed of the random choices
     #[arg(long, value_name = "N", default_value_t = 0)]

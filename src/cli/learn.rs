@@ -108,6 +108,8 @@ impl Learn {
                 "the grammar may be wrong, since {doubt}: measure it with `subgram score`"
             ));
         }
+        // The program ends here, and freeing a million samples one by one takes a while.
+        std::mem::forget((run, outcome));
         kept
     }
 

@@ -18,8 +18,10 @@ mod signals;
 mod suspects;
 
 use std::io::ErrorKind;
+use std::path::Path;
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ContextValue};
 use clap::{Parser, Subcommand};
 
 use crate::model::{Error, Result};
@@ -86,7 +88,7 @@ pub fn run() -> color_eyre::Result<ExitCode> {
 impl Cli {
     fn run(self) -> Result<ExitCode> {
         match self.command {
-            None => self.explore.run(),
+            None => check_spelling(self.explore.first_file()).and_then(|()| self.explore.run()),
             Some(Command::Check(check)) => return check.run(),
             Some(Command::Learn(learn)) => learn.run(),
             Some(Command::Generate(generate)) => generate.run(),
@@ -98,5 +100,27 @@ impl Cli {
             Some(Command::Manual(manual)) => manual.run(),
         }?;
         Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// Fails if what was taken for the explorer's first file is more likely a mistyped command.
+fn check_spelling(first: Option<&Path>) -> Result<()> {
+    let Some(word) = first.filter(|word| !word.exists() && word.extension().is_none()) else {
+        return Ok(());
+    };
+    let commands = Command::augment_subcommands(clap::Command::new("subgram"));
+    let refusal = commands
+        .try_get_matches_from([Path::new("subgram"), word])
+        .err();
+    let like = refusal
+        .as_ref()
+        .and_then(|refusal| refusal.get(ContextKind::SuggestedSubcommand));
+    match like {
+        Some(ContextValue::Strings(names)) if !names.is_empty() => Err(Error::Settings(format!(
+            "{} is neither a file nor a command: did you mean `subgram {}`?",
+            word.display(),
+            names[names.len() - 1]
+        ))),
+        _ => Ok(()),
     }
 }

@@ -100,6 +100,22 @@ fn copy(path: &Path) -> PathBuf {
 }
 
 #[test]
+fn a_journal_keeps_the_names_of_vertices() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("named.session");
+    let graph = GraphGrammar::read_sample("hub -- \"a b\" -- 7; 7 [label=x]").unwrap();
+    Session::<GraphGrammar>::of([graph.clone()])
+        .save_as(&path)
+        .unwrap();
+    let Ok(AnySession::Graphs(session)) = AnySession::open(&path, &Control::default()) else {
+        panic!("it does not open as graphs");
+    };
+    let kept = session.samples().sample(0);
+    assert_eq!(kept.text(), graph.text());
+    assert!(kept.names().unwrap().eq(["hub", "a b", "7"]));
+}
+
+#[test]
 fn a_journal_restores_the_state_and_what_undo_will_do() {
     let folder = tempfile::tempdir().unwrap();
     for seed in 0..20 {

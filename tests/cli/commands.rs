@@ -5,6 +5,22 @@ use serde_json::json;
 use super::*;
 
 #[test]
+fn slips_on_the_command_line_get_a_hint() {
+    let desk = Desk::new();
+    desk.fails("subgram lern pairs.txt", &["did you mean `subgram learn`"]);
+    desk.fails(
+        "subgram check pairs.txt pairs.cfg",
+        &["pairs.txt:1", "the grammar comes first"],
+    );
+    assert!(
+        !desk
+            .run("subgram check pairs.txt pairs.txt")
+            .err
+            .contains("first")
+    );
+}
+
+#[test]
 fn learn_reports_verdicts_only_on_request_and_learns_the_same() {
     let desk = Desk::new();
     assert_eq!(desk.ok("subgram learn - < pairs.txt"), PAIRS);

@@ -48,6 +48,9 @@ impl<L: Drawn> Explorer<L> {
         }
         let at_end = self.clock.step == self.total();
         match (&self.timeline.status, self.alarm()) {
+            _ if self.total() == 0 && self.dialog.is_some() => {
+                "The grammar changes with each sample that you add.".into()
+            }
             _ if self.total() == 0 => "There are no samples yet. Press a to type some.".into(),
             (Status::Stopped, _) => "The learner is stopped. Space starts it again.".into(),
             (Status::Asking(_), _) if self.question().is_none() || self.tab != Tab::Learn => {

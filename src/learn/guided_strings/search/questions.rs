@@ -40,9 +40,9 @@ impl Purpose {
                  A no shows that it needs the beginning that it had."
             }
             Self::Join => {
-                "The marked piece shares an ending with another piece, and is tried with another \
-                 of that one's endings. A yes lets it be followed by all of them. \
-                 A no keeps the two apart."
+                "The marked piece may be one more way to reach a place that the grammar knows, so \
+                 it is followed here by what follows that place. A yes merges the two. \
+                 A no gives the piece rules of its own."
             }
             Self::Rival => {
                 "The marked piece is tried with an ending that it has in a place like this one. \

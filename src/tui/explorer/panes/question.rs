@@ -123,7 +123,7 @@ impl<L: Drawn> Explorer<L> {
     pub(super) fn draw_history(&mut self, panel: &mut Panel, state: &mut PaneState) {
         panel.title("Questions so far");
         let answers = self.session.answers();
-        let kept = if self.session.is_saved() {
+        let kept = if self.session.is_saved() && !answers.is_empty() {
             " saved"
         } else {
             ""

@@ -11,6 +11,9 @@ use super::{Evidence, Learner, Observer, Oracle, Question, Teacher};
 use crate::grammar::{Form, Language, Parser};
 use crate::model::{Answer, Answers, Control, Place, Result, Sample, Source};
 
+/// While more stored answers than this are still to be replayed, no hypothesis is worth showing.
+const WATCHED_ANSWERS: usize = 200;
+
 type Key<L> = <<L as Language>::Sample as Sample>::Key;
 
 /// Stands between a learner and an oracle. A sample is a yes, a known non-member is a no, and
@@ -319,7 +322,8 @@ impl<L: Language> Teacher<L> for Classroom<'_, L> {
     }
 
     fn show(&mut self, hypothesis: &mut dyn FnMut(Form) -> Result<L>) -> Result<()> {
-        let observer = self.observer.as_mut();
+        let is_recent = self.unheard.len() <= WATCHED_ANSWERS;
+        let observer = self.observer.as_mut().filter(|_| is_recent);
         observer.map_or(Ok(()), |observer| observer.hypothesis(hypothesis))
     }
 

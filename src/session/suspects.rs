@@ -90,12 +90,12 @@ impl<L: Kind> Run<L> {
 fn suspect<S: Clone>(answer: &Answer<S>, present: Option<Length>, reversed: Length) -> Suspect<S> {
     let other = yes_or_no(!answer.member);
     let mut reason = format!(
-        "If this were a {other}, {} of {} would fit all the other answers",
+        "Were it a {other}, the grammar would be {} of {}",
         count(reversed.rules, "rule"),
         count(reversed.symbols, "symbol")
     );
     if let Some(Length { symbols, rules }) = present {
-        reason += &format!("; as it is, it takes {} of {symbols}", count(rules, "rule"));
+        reason += &format!(", not {rules} of {symbols}");
     }
     Suspect {
         answer: answer.clone(),

@@ -6,8 +6,8 @@ use itertools::Itertools;
 use super::GuidedStrings;
 use crate::formats::grammars::read_strings;
 use crate::grammar::{Form, Language, Parser, Sampling};
-use crate::learn::{Classroom, Evidence, Learner, Settings};
-use crate::model::Control;
+use crate::learn::{Classroom, Evidence, Learner, Observer, Settings};
+use crate::model::{Control, Result};
 use crate::strings::tests::{random_grammar, strings};
 use crate::strings::{StringGrammar, Tokens};
 
@@ -297,6 +297,35 @@ fn the_grammar_honours_what_is_known_whenever_questions_run_out() {
     for most in [0, 1, 9, 60, 150, 220, 300] {
         assert_honours(&learn(&evidence, None, most, is_json), &evidence);
     }
+}
+
+#[test]
+fn a_long_replay_builds_only_its_last_hypotheses() {
+    struct Watcher(usize);
+    impl Observer<StringGrammar> for Watcher {
+        fn hypothesis(
+            &mut self,
+            build: &mut dyn FnMut(Form) -> Result<StringGrammar>,
+        ) -> Result<()> {
+            self.0 += 1;
+            build(Form::Raw).map(drop)
+        }
+    }
+    let (evidence, control) = (evidence(&JSON, &[]), Control::default());
+    let run = |answers, most| {
+        let (mut oracle, mut watcher) = (|text: &String| is_json(text), Watcher(0));
+        let room = Classroom::new(&evidence, &mut oracle, &control).knowing(answers, []);
+        let mut room = room.max_questions(most).watched_by(&mut watcher);
+        let mut learner = GuidedStrings::new(evidence.clone(), &Settings::default()).unwrap();
+        room.teach(&mut learner).unwrap();
+        (room.table().clone(), watcher.0)
+    };
+    let (answers, at_first) = run(Default::default(), 500);
+    let (_, replayed) = run(answers, 0);
+    assert!(
+        (2..at_first / 2).contains(&replayed),
+        "{replayed} of {at_first}"
+    );
 }
 
 #[test]

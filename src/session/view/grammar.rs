@@ -238,7 +238,8 @@ impl<L: Shown> Query<L> for Phrases<L> {
     const COSTLY: bool = true;
 
     fn answer(&self, _: &mut Lens<L>, control: &Control) -> Result<Self::View> {
-        const EACH: usize = 6;
+        const SHORTEST: usize = 3;
+        const RANDOM: usize = 30;
         let (mut grammar, start) = (L::clone(&self.grammar), Nonterminal::START);
         let rules = grammar.rules_mut();
         // The start and the nonterminal change places.
@@ -250,8 +251,8 @@ impl<L: Shown> Query<L> for Phrases<L> {
             _ => used,
         });
         // The shortest alone are often all of one kind, such as single digits.
-        let shortest = grammar.generate(EACH, Sampling::Shortest, control)?;
-        let random = grammar.generate(4 * EACH, Sampling::Random(0), control)?;
+        let shortest = grammar.generate(SHORTEST, Sampling::Shortest, control)?;
+        let random = grammar.generate(RANDOM, Sampling::Random(0), control)?;
         let random = random.into_iter().sorted_by_key(|made| made.text().len());
         Ok(shortest
             .into_iter()

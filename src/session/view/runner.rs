@@ -12,6 +12,9 @@ use crate::learn::{Algorithm, Learner, Observer, Oracle, Question, Reply, Verdic
 use crate::model::{Answer, Control, Error, Result, Source};
 use crate::session::{OracleSpec, Run};
 
+/// With a helper at full speed, building hypotheses takes at most one part in so many of the time.
+const HYPOTHESIS_SHARE: u32 = 8;
+
 /// Who answers the questions.
 #[derive(Clone, Debug)]
 pub enum Answerer {
@@ -58,6 +61,8 @@ pub(super) struct Runner<L: Shown> {
     allowed: Cell<usize>,
     pace: Cell<Duration>,
     reply: Cell<Option<Option<bool>>>,
+    /// While a helper answers: when another hypothesis may be built for the screen.
+    next_hypothesis: Cell<Option<Instant>>,
 }
 
 impl<L: Shown> Runner<L> {
@@ -69,6 +74,7 @@ impl<L: Shown> Runner<L> {
             allowed: Cell::default(),
             pace: Cell::default(),
             reply: Cell::default(),
+            next_hypothesis: Cell::default(),
         }
     }
 
@@ -105,6 +111,8 @@ impl<L: Shown> Runner<L> {
             }
         }
         self.wait_until(None, || self.allowed.get() > 0)?;
+        self.next_hypothesis
+            .set(helper.is_some().then(Instant::now));
         let mut desk = Desk {
             runner: self,
             helper,
@@ -183,7 +191,13 @@ impl<L: Shown> Observer<L> for &Runner<L> {
     }
 
     fn hypothesis(&mut self, build: &mut dyn FnMut(Form) -> Result<L>) -> Result<()> {
+        let start = Instant::now();
+        if self.next_hypothesis.get().is_some_and(|due| start < due) && self.pace.get().is_zero() {
+            return Ok(());
+        }
         self.notify(Notice::Hypothesis(hypothesis(build)?));
+        let later = start + start.elapsed() * HYPOTHESIS_SHARE;
+        self.next_hypothesis.update(|due| due.and(Some(later)));
         Ok(())
     }
 

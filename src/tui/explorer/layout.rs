@@ -111,13 +111,14 @@ impl<L: Drawn> Explorer<L> {
             Some(_) => Pane::Table,
             None => Pane::Picture,
         };
-        let right_pane = match self.clock.wanted == 0 && !self.lesson_text().is_empty() {
-            true => Pane::Lesson,
-            false => Pane::Changes,
+        // A small window shows the first pane alone.
+        let [first, second] = match self.clock.wanted == 0 && !self.lesson_text().is_empty() {
+            true => [(Pane::Lesson, right), (Pane::Components, components)],
+            false => [(Pane::Components, components), (Pane::Changes, right)],
         };
         vec![
-            (Pane::Components, components),
-            (right_pane, right),
+            first,
+            second,
             (picture_pane, picture),
             (method_pane, method),
             (Pane::Samples, samples),

@@ -121,6 +121,13 @@ fn the_bars_of_one_nonterminal_stand_in_one_column() {
     assert_eq!(columns, [3, 3, 3], "{screen}");
 }
 
+#[test]
+fn a_small_window_opens_on_the_text_of_a_lesson() {
+    let mut driver = Driver::lesson("letter");
+    driver.resize(60, 18).shows("Every sample fits");
+    driver.press("Right").shows("Components");
+}
+
 /// A worker's panic ends the real program, but a test would not notice it. Workers have no names.
 fn watch_workers() -> &'static AtomicBool {
     static PANICKED: AtomicBool = AtomicBool::new(false);

@@ -7,8 +7,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::brackets::PAIRS;
+use super::prober::Prober;
 use super::reading::Reading;
-use super::scan::Prober;
 use super::{Alphabet, Group, Kind, Sentence, Symbol};
 use crate::model::Result;
 
@@ -182,7 +182,7 @@ impl<'p, 'a, 'b> Lexer<'p, 'a, 'b> {
             Probe::Free => reading.text(&span) + &self.wild,
             Probe::Hyphens => reading.text(&span) + "--",
         };
-        let fits = self.prober.replace(&reading.chars, span, &text)? == Some(true);
+        let fits = self.prober.admits(&reading.chars, span, &text)?;
         self.known.insert((probe, mark), fits);
         Ok(fits)
     }
@@ -216,11 +216,11 @@ fn juxtaposes(prober: &mut Prober, readings: &[Reading]) -> Result<bool> {
         if readings
             .iter()
             .any(|reading| reading.chars.iter().any(|&c| open.starts_with(c)))
-            && prober.replace(
+            && prober.admits(
                 &reading.chars,
                 at..at + 1,
                 &format!("{c}{open}{c}{close}{c}"),
-            )? == Some(true)
+            )?
             && prober.replace(&reading.chars, at..at + 1, &format!("{c}{open}{c}"))? == Some(false)
         {
             return Ok(true);

@@ -1,7 +1,8 @@
 //! What sentences are made of: tokens, and the brackets between which a phrase is nested.
 //!
-//! Tokens are given by the settings, or else they are keywords, single marks and groups of
-//! characters. A name, a number or some text is then a phrase of such tokens, in a bracket of its own.
+//! Tokens are given by the settings, or else they are keywords, single marks, bounded numbers and
+//! groups of characters. A name, a number or some text is then a phrase of such tokens, in a
+//! bracket of its own.
 
 mod bounds;
 mod brackets;
@@ -11,6 +12,7 @@ mod lexemes;
 mod mates;
 mod numbers;
 mod parts;
+mod prober;
 mod reading;
 mod scan;
 mod spelling;

@@ -6,8 +6,8 @@ use std::ops::Range;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::prober::Prober;
 use super::reading::Reading;
-use super::scan::Prober;
 use super::{Bounds, Unit};
 use crate::model::Result;
 
@@ -90,15 +90,14 @@ fn lowered(prober: &mut Prober, reading: &Reading, but: &Range<usize>) -> Result
         chars[span.clone()].fill('0');
         chars[span.start] = '1';
     }
-    let fits =
-        prober.replace(&reading.chars, 0..chars.len(), &String::from_iter(&chars))? == Some(true);
+    let fits = prober.admits(&reading.chars, 0..chars.len(), &String::from_iter(&chars))?;
     Ok(if fits { chars } else { reading.chars.clone() })
 }
 
 impl Slot<'_, '_, '_> {
     fn fits(&mut self, value: u32, width: usize) -> Result<bool> {
         let text = format!("{value:0width$}");
-        Ok(self.prober.replace(self.chars, self.span.clone(), &text)? == Some(true))
+        Ok(self.prober.admits(self.chars, self.span.clone(), &text)?)
     }
 
     fn bounds(&mut self) -> Result<Option<Bounds>> {

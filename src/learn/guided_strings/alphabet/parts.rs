@@ -7,13 +7,13 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Group;
+use super::prober::Prober;
 use super::reading::{Reading, Setting};
-use super::scan::Prober;
 use crate::model::Result;
 
 /// Fewer letters than this are learned one by one.
 const FEWEST: usize = 4;
-/// With how many other spellings a word's parts are tried together.
+/// With how many other spellings a known part is tried, and the parts of one word together.
 const TRIES: usize = 3;
 
 /// The groups of a letter and of its two neighbours.
@@ -25,9 +25,10 @@ fn surroundings(reading: &Reading, at: usize) -> Surroundings {
 
 struct Finder<'p, 'a, 'b> {
     prober: &'p mut Prober<'a, 'b>,
-    /// The letters of keywords, by their surroundings.
+    /// The letters of the samples by their surroundings, those of keywords first.
     peers: FxHashMap<Surroundings, Vec<char>>,
     parts: Vec<Group>,
+    /// By a group, a part and a kind of place: whether the group is wrong there.
     narrowed: FxHashMap<(Group, Group, Surroundings, Setting), bool>,
 }
 
@@ -80,6 +81,7 @@ impl Finder<'_, '_, '_> {
                 continue;
             };
             for &part in self.parts.iter().filter(|part| part.contains(own)) {
+                // The hexadecimal digits are wrong if more fit, and a whole group if fewer do.
                 let is_hex = group.is_hex();
                 let (has, lacks) = if is_hex { (part, group) } else { (group, part) };
                 let Some(telling) = has.examples().find(|&c| !lacks.contains(c)) else {
@@ -89,8 +91,7 @@ impl Finder<'_, '_, '_> {
                 if !self.narrowed.contains_key(&key) {
                     let fits =
                         self.prober
-                            .replace(&reading.chars, at..at + 1, &String::from(telling))?
-                            == Some(true);
+                            .admits(&reading.chars, at..at + 1, &String::from(telling))?;
                     self.narrowed.insert(key, fits == is_hex);
                 }
                 if self.narrowed[&key] {
@@ -101,6 +102,7 @@ impl Finder<'_, '_, '_> {
         Ok(())
     }
 
+    /// The part that can stand for each character of a keyword.
     fn parts_of(&mut self, reading: &Reading, word: Range<usize>) -> Result<Vec<Option<Group>>> {
         // Most words are true keywords, and the last letter of each case shows it.
         let case = |at: usize| Group::of(reading.chars[at]);
@@ -127,13 +129,14 @@ impl Finder<'_, '_, '_> {
                 others.cycle().nth(nth + at).unwrap_or(own)
             };
             let text: String = word.clone().zip(&groups).map(letter).collect();
-            if self.prober.replace(&reading.chars, word.clone(), &text)? != Some(true) {
+            if !self.prober.admits(&reading.chars, word.clone(), &text)? {
                 return Ok(vec![None; word.len()]);
             }
         }
         Ok(groups)
     }
 
+    /// Tries the known parts; then a peer and a neighbour in the alphabet; then, if either fits, all.
     fn part_at(&mut self, reading: &Reading, at: usize) -> Result<Option<Group>> {
         let own = reading.chars[at];
         let Some(whole) = Group::of(own).filter(|_| own.is_ascii()) else {

@@ -1,7 +1,6 @@
 //! Splitting exact text into tokens. A word is a keyword if no other letters can stand for it.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -9,27 +8,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::lexemes::Lexer;
 use super::numbers::find_numbers;
 use super::parts::find_parts;
+use super::prober::Prober;
 use super::reading::{Reading, Setting};
 use super::{Alphabet, Group, Sentence};
-use crate::learn::Question;
 use crate::learn::guided_strings::record::{Record, Tutor};
 use crate::model::Result;
 use crate::strings::Tokens;
 
-const REASON: &str = "The marked text was put into a member, to find out what its tokens are. \
-    A yes shows that any letters or digits may stand there. \
-    A no shows that the member has a keyword there, or that the marked word is reserved.";
 /// A keyword of this many letters is not asked about again.
 const UNMISTAKABLE: usize = 3;
 /// In how many kinds of name each keyword is tried.
 const NAME_PLACES: usize = 3;
-
-/// Asks about changed samples.
-pub(super) struct Prober<'a, 'b> {
-    record: &'a mut Record,
-    teacher: &'a mut Tutor<'b>,
-    reason: Arc<str>,
-}
 
 struct Scanner<'a, 'b> {
     prober: Prober<'a, 'b>,
@@ -42,11 +31,7 @@ struct Scanner<'a, 'b> {
 pub fn scan(record: &mut Record, teacher: &mut Tutor) -> Result<(Alphabet, Vec<Sentence>)> {
     let mut readings = record.samples.iter().map(|s| Reading::new(s)).collect_vec();
     let mut scanner = Scanner {
-        prober: Prober {
-            record,
-            teacher,
-            reason: REASON.into(),
-        },
+        prober: Prober::new(record, teacher),
         keywords: FxHashSet::default(),
         peculiar: FxHashMap::default(),
     };
@@ -195,34 +180,6 @@ impl Scanner<'_, '_> {
     ) -> Result<bool> {
         let mark = spans[0].start..spans[spans.len() - 1].end;
         let text = String::from_iter(&changed[mark.clone()]);
-        Ok(self.prober.replace(&reading.chars, mark, &text)? == Some(true))
-    }
-}
-
-impl Prober<'_, '_> {
-    /// Whether a member is still one with other text in place of a span of its characters.
-    pub(super) fn replace(
-        &mut self,
-        chars: &[char],
-        span: Range<usize>,
-        text: &str,
-    ) -> Result<Option<bool>> {
-        Ok(self.replace_by_each(chars, span, &[text])?[0])
-    }
-
-    /// The same for each of some texts.
-    pub(super) fn replace_by_each(
-        &mut self,
-        chars: &[char],
-        span: Range<usize>,
-        texts: &[impl AsRef<str>],
-    ) -> Result<Vec<Option<bool>>> {
-        let [before, after] = [&chars[..span.start], &chars[span.end..]].map(String::from_iter);
-        let questions = texts.iter().map(AsRef::as_ref).map(|text| Question {
-            mark: before.len()..before.len() + text.len(),
-            sample: format!("{before}{text}{after}"),
-            reason: self.reason.clone(),
-        });
-        self.record.ask(self.teacher, &questions.collect_vec())
+        Ok(self.prober.admits(&reading.chars, mark, &text)?)
     }
 }

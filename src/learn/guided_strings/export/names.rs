@@ -304,6 +304,7 @@ impl Namer<'_> {
                     first
                 }
             }
+            _ if !self.is_text && some.iter().any(|&one| keyword(one).is_some()) => "Phrase".into(),
             _ if is_all(&|one| self.is_operator(one, 3)) => "Operator".into(),
             _ if !self.is_text => "Phrase".into(),
             _ if some.iter().filter(is_clause).count() > 1 => "Statement".into(),

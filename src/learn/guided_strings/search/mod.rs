@@ -64,6 +64,8 @@ pub struct State {
     assumed: &'static [Purpose],
     /// Whether the samples are all in, so that states which behave alike have had their chance to differ.
     is_exploring: bool,
+    /// Whether the last hypothesis was offered in vain. It is offered again before each question.
+    is_unseen: bool,
     nests: usize,
     repairs: usize,
     asked: usize,
@@ -102,6 +104,7 @@ impl State {
             parser: Parser::default(),
             assumed: &[],
             is_exploring: false,
+            is_unseen: false,
             nests: 0,
             repairs: 0,
             asked: 0,
@@ -111,7 +114,7 @@ impl State {
         }
     }
 
-    /// Samples are best learned in order of this.
+    /// The [`difficulty`] of a sample.
     pub fn difficulty(&self, index: usize) -> usize {
         difficulty(&self.samples[index])
     }
@@ -284,9 +287,13 @@ impl Search<'_, '_> {
 
     fn show(&mut self) -> Result<()> {
         let control = self.teacher.control().clone();
-        let sources = self.state.sources(self.record);
-        self.teacher
-            .show(&mut |form| sources.grammar(form, &control))
+        let (sources, mut is_unseen) = (self.state.sources(self.record), true);
+        self.teacher.show(&mut |form| {
+            is_unseen = false;
+            sources.grammar(form, &control)
+        })?;
+        self.state.is_unseen = is_unseen;
+        Ok(())
     }
 
     /// Whether a program answers, or no one does. With given tokens a person may be answering.

@@ -121,6 +121,9 @@ impl Search<'_, '_> {
         trials: &[(&Trial, Vec<Unit>)],
     ) -> Result<Vec<Option<bool>>> {
         let answers = if self.can_ask() {
+            if self.state.is_unseen {
+                self.show()?;
+            }
             let questions = trials.iter().map(|(t, units)| self.question(t, units));
             let questions = questions.collect_vec();
             self.state.asked += questions.len();

@@ -111,7 +111,7 @@ pub const KEY_MAP: [(&str, &[Binding]); 4] = {
             bind("x", "leave the selected sample out, or put it back", &[(Char('x'), A::LeaveOut)]),
             bind("!", "mark the selected or tried sample as a non-member", &[(Char('!'), A::Refuse)]),
             bind("l", "choose the learner and the tokens", &[(Char('l'), A::Learner)]),
-            bind("c", "in Why, choose the other string", &[(Char('c'), A::Choose)]),
+            bind("c", "in Why, choose the other piece", &[(Char('c'), A::Choose)]),
             bind("r", "rename a nonterminal, or a saved session", &[(Char('r'), A::Rename)]),
             bind("Delete", "delete a saved session", &[(K::Delete, A::Delete)]),
             bind("g", "generate from the grammar", &[(Char('g'), A::Generate)]),

@@ -146,10 +146,18 @@ impl Shown for GraphGrammar {
     /// then a vertex.
     fn typed(text: &str) -> Result<Graph> {
         let is_vertex = matches!(text.trim().as_bytes(), [b'a'..=b'z']);
-        match smiles::parse(text.trim()) {
-            Ok(molecule) if !is_vertex => Ok(molecule),
-            _ => Self::read_sample(&compose(Cow::Borrowed(text))),
+        let graph = match smiles::parse(text.trim()) {
+            Ok(molecule) if !is_vertex => molecule,
+            _ => Self::read_sample(&compose(Cow::Borrowed(text)))?,
+        };
+        if graph.names().is_some() {
+            return Ok(graph);
         }
+        // The reason for a no must call the vertices what the drawing does.
+        let letters = (0..graph.vertex_count())
+            .map(graphs::vertex_name)
+            .collect_vec();
+        Ok(graph.with_names(&letters))
     }
 
     /// `4 v  3 e  C3 O`.
@@ -160,13 +168,14 @@ impl Shown for GraphGrammar {
         format!("{vertices:>2} v {edges:>2} e  {formula}")
     }
 
-    /// `2 edges C O, A`.
+    /// `2 edges (C O), A`.
     fn body_label(&self, body: &Self::Body) -> String {
         let on_edges = body.edges.iter().map(|edge| edge.label.clone());
         let formula = formula(body.labels.iter().cloned(), on_edges);
-        let own = format!("{} {formula}", count(body.edges.len(), "edge"));
+        let mut own = count(body.edges.len(), "edge");
+        own.extend((!formula.is_empty()).then(|| format!(" ({formula})")));
         let is_needed = !body.edges.is_empty() || !formula.is_empty() || body.calls.is_empty();
-        let edges = is_needed.then(|| own.trim_end().to_owned());
+        let edges = is_needed.then_some(own);
         let calls = body
             .calls
             .iter()
@@ -215,6 +224,7 @@ fn formula(vertices: impl Iterator<Item = Label>, edges: impl Iterator<Item = La
     let counted = labels.into_iter().sorted().dedup_with_count();
     let mut terms = counted.map(|(times, label)| match times {
         1 => label.to_string(),
+        _ if label.ends_with(|c: char| c.is_ascii_digit()) => format!("{label}×{times}"),
         _ => format!("{label}{times}"),
     });
     terms.join(" ")

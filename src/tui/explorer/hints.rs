@@ -58,8 +58,8 @@ impl<L: Drawn> Explorer<L> {
                 ("Esc", "back"),
             ],
             (Tab::Why, ..) => vec![
-                ("↑↓", "link"), ("Enter", "go to sample"), ("c", "other string"),
-                ("x", "leave out"), ("Esc", "back"), ("/", "first string"), ("v", "growth"),
+                ("↑↓", "link"), ("Enter", "go to sample"), ("c", "other piece"),
+                ("x", "leave out"), ("Esc", "back"), ("/", "first piece"), ("v", "growth"),
             ],
             (Tab::Try, Pane::Field, _) => vec![
                 ("Enter", "keep"), ("↑↓", "earlier tries"), ("Tab", "to the tree"),

@@ -57,10 +57,11 @@ impl<L: Drawn> Explorer<L> {
             }
         }
         if listing.total == 0 {
-            return panel.prose(
-                "No rules yet: the language is empty. Press → to read a sample.",
-                theme::MUTED,
-            );
+            let hint = match self.has_obstacle() {
+                true => "No rules: the learner has stopped.",
+                false => "No rules yet: the language is empty. Press → to read a sample.",
+            };
+            return panel.prose(hint, theme::MUTED);
         }
         let shown = state.cursor.window(rows.len(), panel.inner.height.into());
         let width = usize::from(panel.inner.width);

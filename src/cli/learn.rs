@@ -97,8 +97,9 @@ impl Learn {
         if spec.is_some() && self.study.max_questions == Some(outcome.questions) {
             tell("--max-questions was reached: this is the best grammar so far");
         }
-        report.write(&run, &outcome)?;
-        self.print(&run, &mut outcome)?;
+        (report.write(&run, &outcome))
+            .and_then(|()| self.print(&run, &mut outcome))
+            .map_err(|error| report.after_failure(error))?;
         for &at in outcome.learner.missed() {
             let place = run.samples().origin(run.order()[at]).place();
             tell(place.error("the grammar does not derive this sample: add more like it"));

@@ -17,7 +17,6 @@ mod score;
 mod signals;
 mod suspects;
 
-use std::io::ErrorKind;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -74,9 +73,7 @@ pub fn run() -> color_eyre::Result<ExitCode> {
     signals::survive_file_size_limit()?;
     Ok(match cli.run() {
         Ok(status) => status,
-        Err(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe => {
-            ExitCode::SUCCESS
-        }
+        Err(error) if output::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(Error::Interrupted) => ExitCode::from(INTERRUPTED),
         Err(error) => {
             output::tell(error);

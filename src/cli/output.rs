@@ -39,6 +39,11 @@ pub fn failed(error: impl Into<io::Error>) -> Error {
     Error::io(Path::new("standard output"))(error.into())
 }
 
+/// Whether nobody reads the output any more, which is no fault.
+pub fn is_closed_pipe(error: &Error) -> bool {
+    matches!(error, Error::Io { source, .. } if source.kind() == io::ErrorKind::BrokenPipe)
+}
+
 /// Whether some reader of lines would break a text in two here.
 fn is_line_break(c: char) -> bool {
     matches!(c, '\n'..='\r' | '\x1c'..='\x1e' | '\u{85}' | '\u{2028}' | '\u{2029}')

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::output::tell;
+use super::output::{is_closed_pipe, tell};
 use crate::learn::{Counts, Learner, Observer, Verdict};
 use crate::model::wording::count;
 use crate::model::{Answer, Error, Result, Sample};
@@ -77,24 +77,22 @@ impl<'a, L: Kind> Report<'a, L> {
         )))
     }
 
-    /// An oracle may fail after hours. With no journal, its answers then get one, which the
-    /// error names.
+    /// A run may fail after hours of questions. With no journal, its answers then get one, which
+    /// the error names.
     pub fn after_failure(&mut self, error: Error) -> Error {
         // The first answer is only the check of a sample.
         let answers = self.session.answers().len();
-        match error {
-            Error::Oracle(cause) if answers > 1 && self.wanted.is_none() => {
-                let advice = self.move_to_a_store().map(|path| {
-                    let path = shell_words::quote(&path.to_string_lossy()).into_owned();
-                    format!(
-                        "\nits {} are kept: add --session {path} to go on",
-                        count(answers, "answer")
-                    )
-                });
-                Error::Oracle(cause + &advice.unwrap_or_default())
-            }
-            other => other,
+        if answers <= 1 || self.wanted.is_some() || is_closed_pipe(&error) {
+            return error;
         }
+        let Some(path) = self.move_to_a_store() else {
+            return error;
+        };
+        Error::Settings(format!(
+            "{error}\nthe {} are kept: add --session {} to go on",
+            count(answers, "answer"),
+            shell_words::quote(&path.to_string_lossy())
+        ))
     }
 
     /// Writes the files of `--stats` and `--trace`.

@@ -58,7 +58,7 @@ fn a_failed_oracle_costs_no_answer() {
 fn answers_outlast_a_failed_oracle_even_with_no_session() {
     let desk = Desk::new();
     let learn = "subgram learn pairs.txt --oracle-stream";
-    let advice = "its 3 answers are kept: add --session ";
+    let advice = "the 3 answers are kept: add --session ";
     desk.fails(
         &format!("{learn} \"sh stream.sh exit\""),
         &[advice, "state/pairs-1.session"],
@@ -70,6 +70,10 @@ fn answers_outlast_a_failed_oracle_even_with_no_session() {
     assert_eq!(desk.ok("sort asked | uniq -d"), "\"c\"\n");
     assert_eq!(resumed, desk.ok(&format!("{learn} 'sh stream.sh'")));
     assert_eq!(desk.ok("ls state"), "pairs-1.session\n");
+    desk.fails(
+        &format!("{learn} 'sh stream.sh' > /dev/full"),
+        &["state/pairs-2.session"],
+    );
 }
 
 #[test]

@@ -97,7 +97,7 @@ fn lowered(prober: &mut Prober, reading: &Reading, but: &Range<usize>) -> Result
 impl Slot<'_, '_, '_> {
     fn fits(&mut self, value: u32, width: usize) -> Result<bool> {
         let text = format!("{value:0width$}");
-        Ok(self.prober.admits(self.chars, self.span.clone(), &text)?)
+        self.prober.admits(self.chars, self.span.clone(), &text)
     }
 
     fn bounds(&mut self) -> Result<Option<Bounds>> {

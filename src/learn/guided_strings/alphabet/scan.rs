@@ -180,6 +180,6 @@ impl Scanner<'_, '_> {
     ) -> Result<bool> {
         let mark = spans[0].start..spans[spans.len() - 1].end;
         let text = String::from_iter(&changed[mark.clone()]);
-        Ok(self.prober.admits(&reading.chars, mark, &text)?)
+        self.prober.admits(&reading.chars, mark, &text)
     }
 }

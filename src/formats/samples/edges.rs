@@ -83,7 +83,9 @@ pub(super) fn read(source: &Source, directed: bool) -> Result<SampleSet<Graph>> 
             header.arrange(&mut fields);
         }
         let is_arrow = |field: &&str| ["--", "->"].contains(field);
-        if fields.iter().any(is_arrow) {
+        if has_open_quote(line) {
+            return Err(source.error(number, "a quote is not closed on its line"));
+        } else if fields.iter().any(is_arrow) {
             return Err(source.error(number, "an edge list has no arrows; is this DOT?"));
         } else if fields.len() > 3 || fields.iter().take(2).any(|name| name.is_empty()) {
             let cause = "expected two vertices, and at most a label after them";
@@ -134,6 +136,15 @@ fn unquoted(line: &str, is_separator: impl Fn(char) -> bool) -> impl FnMut(char)
         is_inside ^= has_pairs && c == '"';
         !is_inside && is_separator(c)
     }
+}
+
+/// Whether a quote with no partner starts a field. Elsewhere it is text, as in `5"`.
+fn has_open_quote(line: &str) -> bool {
+    let starts_field = |before: &str| before.is_empty() || before.ends_with(SEPARATORS);
+    let last = line
+        .rsplit_once('"')
+        .filter(|_| line.matches('"').count() % 2 == 1);
+    last.is_some_and(|(before, _)| starts_field(before))
 }
 
 fn fields(line: &str) -> Vec<&str> {

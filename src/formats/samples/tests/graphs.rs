@@ -288,6 +288,7 @@ fn an_edge_list_is_one_graph() {
         &["a -- b; b -- c [label=x]; d"],
     );
     assert_reads("f.arcs", "From;To\nNew York;Rome", &["a -> b"]);
+    assert_fails("f.el", "a,\"b\nc\"", "f.el:1: a quote is not closed");
     assert_fails("f.el", "1 2\n1 2 3 4", "f.el:2: expected two vertices");
 }
 

@@ -73,6 +73,10 @@ impl Column {
         (self.cells.get(index)?.symbol == symbol).then_some(index)
     }
 
+    fn ends(&self, symbol: u32) -> Places {
+        self.find(symbol).map_or(0, |index| self.cells[index].ends)
+    }
+
     #[inline]
     fn add(&mut self, symbol: u32, ends: Places) {
         let index = self.find(symbol).unwrap_or_else(|| {
@@ -198,13 +202,12 @@ impl Cyk {
             (symbols.iter()).for_each(|&symbol| self.column.add(symbol, 2 << start));
             while let Some((left, ends)) = self.column.next() {
                 self.join(joins.of(left), ends);
+                if start == 0 && self.column.ends(goal) >> length == 1 {
+                    return Ok(true);
+                }
             }
         }
-        let ends = self
-            .column
-            .find(goal)
-            .map(|index| self.column.cells[index].ends);
-        Ok(ends.is_some_and(|ends| ends >> length == 1))
+        Ok(false)
     }
 
     /// The work of the last parse, in rules tried.

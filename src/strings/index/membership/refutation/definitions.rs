@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::places::{Mask, bit};
-use super::{Attempt, Entry, Refuter, Run, Symbol};
+use super::{Attempt, Entry, ROOM, Refuter, Run, Symbol, table};
 use crate::strings::index::graph::Class;
 use crate::strings::index::membership::sentence::Claim;
 use crate::strings::index::text::{Side, Span};
@@ -12,7 +12,6 @@ use crate::strings::index::text::{Side, Span};
 const MEMBER_COST: usize = 4;
 
 /// What has been looked up in one attempt.
-#[derive(Default)]
 pub struct Definitions {
     /// None for a class whose rules are still being read.
     known: FxHashMap<Class, Option<Definition>>,
@@ -20,6 +19,13 @@ pub struct Definitions {
 }
 
 impl Definitions {
+    pub fn new() -> Self {
+        Self {
+            known: table(),
+            bodies: Vec::with_capacity(ROOM),
+        }
+    }
+
     pub fn clear(&mut self) {
         self.known.clear();
         self.bodies.clear();

@@ -13,6 +13,7 @@ mod uses;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use self::definitions::Definitions;
 use self::places::Places;
@@ -29,6 +30,13 @@ const DEPTH: usize = 200;
 /// An attempt may take this many steps for each occurrence that a rare class may have.
 const WORK_PER_OCCURRENCE: usize = 1024;
 
+/// Lists and tables start with this much room, which spares most sentences their growth.
+const ROOM: usize = 56;
+
+fn table<K, V>() -> FxHashMap<K, V> {
+    FxHashMap::with_capacity_and_hasher(ROOM, Default::default())
+}
+
 /// The attempt ran out of work or of depth, or was cancelled.
 struct GaveUp;
 
@@ -36,6 +44,8 @@ type Attempt<T> = Result<T, GaveUp>;
 
 /// A class, and one of its members.
 type Entry = (Class, Span);
+
+type Entries = SmallVec<[Entry; 16]>;
 
 /// A class, a member, and the [`Graph::border`] on each side of all that it derives.
 #[derive(Clone, Copy)]
@@ -115,11 +125,11 @@ impl<'a> Refuter<'a> {
             most_steps: 0,
             depth: 0,
             cells: Vec::new(),
-            entries: Vec::new(),
-            uses: Uses::default(),
-            definitions: Definitions::default(),
-            answers: FxHashMap::default(),
-            claims: Vec::new(),
+            entries: Vec::with_capacity(ROOM),
+            uses: Uses::new(),
+            definitions: Definitions::new(),
+            answers: table(),
+            claims: Vec::with_capacity(ROOM),
         }
     }
 
@@ -188,7 +198,7 @@ impl<'a> Refuter<'a> {
 
     fn fill(&mut self, from: u32, to: u32) -> Attempt<Cell> {
         self.spend((to - from) as usize)?;
-        let mut found = Vec::from_iter(self.literal(from, to));
+        let mut found = Entries::from_iter(self.literal(from, to));
         let rarest = self.places.rarest(from, to);
         for split in from + 1..to {
             let (near, far, side) = match rarest < split {

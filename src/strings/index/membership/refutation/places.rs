@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Symbol;
+use super::{Symbol, table};
 use crate::strings::index::graph::Class;
 use crate::strings::index::membership::parity::Parities;
 use crate::strings::index::membership::sentence::Sentence;
@@ -29,10 +29,7 @@ pub struct Places<'a> {
 impl<'a> Places<'a> {
     pub fn new(sentence: &'a Sentence<'a>, parities: &'a Parities) -> Self {
         let len = sentence.words.len();
-        fn table<K>(len: usize) -> FxHashMap<K, Mask> {
-            FxHashMap::with_capacity_and_hasher(2 * len, Default::default())
-        }
-        let (mut classes, mut borders) = (table(len), [table(len), table(len)]);
+        let (mut classes, mut borders) = (table(), [table(), table()]);
         let (mut sums, mut weights) = (vec![0; len + 1], Vec::with_capacity(len));
         for (at, word) in sentence.words.iter().enumerate() {
             sums[at + 1] = sums[at] ^ parities.of(&[word.token]);

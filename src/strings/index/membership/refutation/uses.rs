@@ -1,8 +1,9 @@
 //! From the bottom up: the rules that use a rare class, read off its occurrences.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-use super::{Attempt, Cell, Entry, Refuter, Run, Symbol};
+use super::{Attempt, Cell, Entries, Entry, ROOM, Refuter, Run, Symbol, table};
 use crate::strings::index::graph::Class;
 use crate::strings::index::text::{Side, Span};
 
@@ -15,7 +16,6 @@ pub enum Siblings {
 }
 
 /// What has been looked up for one sentence.
-#[derive(Default)]
 pub struct Uses {
     /// The occurrences of each class that is rare, and none for one that is common.
     rare: FxHashMap<Class, Option<Run>>,
@@ -26,6 +26,15 @@ pub struct Uses {
 }
 
 impl Uses {
+    pub fn new() -> Self {
+        Self {
+            rare: table(),
+            occurrences: Vec::with_capacity(ROOM),
+            listed: table(),
+            rules: Vec::with_capacity(ROOM),
+        }
+    }
+
     /// Forgets which classes were common, for an attempt with a higher limit.
     pub fn forget_common(&mut self) {
         self.rare.retain(|_, occurrences| occurrences.is_some());
@@ -76,7 +85,7 @@ impl Refuter<'_> {
         side: Side,
         siblings: Siblings,
         other: (u32, u32),
-        heads: &mut Vec<Entry>,
+        heads: &mut Entries,
     ) -> Attempt<()> {
         for entry in entries.indices() {
             let entry = self.entries[entry];
@@ -96,7 +105,7 @@ impl Refuter<'_> {
     }
 
     fn list_rules(&mut self, entry: Entry, side: Side, siblings: Siblings) -> Attempt<Run> {
-        let (graph, mut rules) = (self.graph, Vec::new());
+        let (graph, mut rules) = (self.graph, SmallVec::<[_; 32]>::new());
         for nth in self
             .occurrences_if_rare(entry)?
             .unwrap_or_default()

@@ -11,6 +11,9 @@ type Places = u128;
 /// The most tokens in a sentence.
 pub const LONGEST: usize = Places::BITS as usize - 1;
 
+/// A parse is given up if it needs more sets of ends than fit in 256 MiB.
+const MOST_SETS: usize = (256 << 20) / size_of::<Places>();
+
 /// A symbol with more than this many rules for each symbol that could follow it looks those up.
 const LOOK_UP_COST: usize = 12;
 
@@ -176,13 +179,14 @@ pub struct Cyk {
 
 impl Cyk {
     /// Whether `goal` derives a sentence of 1 to [`LONGEST`] tokens, each given as its symbols.
+    /// None if that takes too much memory.
     pub fn derives<'a>(
         &mut self,
         joins: &mut impl Joins,
         goal: u32,
         sentence: impl DoubleEndedIterator<Item = &'a [u32]> + ExactSizeIterator,
         control: &Control,
-    ) -> Result<bool> {
+    ) -> Result<Option<bool>> {
         let length = sentence.len();
         self.column.reset(joins.symbols());
         self.rights.reset(joins.symbols(), length);
@@ -193,21 +197,24 @@ impl Cyk {
                 .for_each(|place| self.rights.add(nothing, place, 1 << place));
         }
         for (start, symbols) in sentence.enumerate().rev() {
-            control.check()?;
             for Cell { symbol, ends, .. } in self.column.cells.drain(..) {
                 if joins.is_right(symbol) {
                     self.rights.add(symbol, start + 1, ends);
                 }
+                if self.rights.rows.len() > MOST_SETS {
+                    return Ok(None);
+                }
             }
             (symbols.iter()).for_each(|&symbol| self.column.add(symbol, 2 << start));
             while let Some((left, ends)) = self.column.next() {
+                control.check()?;
                 self.join(joins.of(left), ends);
                 if start == 0 && self.column.ends(goal) >> length == 1 {
-                    return Ok(true);
+                    return Ok(Some(true));
                 }
             }
         }
-        Ok(false)
+        Ok(Some(false))
     }
 
     /// The work of the last parse, in rules tried.

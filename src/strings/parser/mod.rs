@@ -97,7 +97,12 @@ impl StringParser {
             .filter(|_| (1..=longest).contains(&length))
     }
 
-    fn by_cyk(&self, mut trie: &Trie, chart: &mut Chart, control: &Control) -> Result<bool> {
+    fn by_cyk(
+        &self,
+        mut trie: &Trie,
+        chart: &mut Chart,
+        control: &Control,
+    ) -> Result<Option<bool>> {
         let sentence = (chart.input.iter()).map(|&letter| self.tables.alphabet.terminals(letter));
         chart.cyk.derives(&mut trie, START, sentence, control)
     }
@@ -124,8 +129,10 @@ impl Parser<String> for StringParser {
             if self.load(sample, chart).is_err() {
                 return Ok(false);
             }
-            if let Some(trie) = self.trie_for(chart.input.len()) {
-                return self.by_cyk(trie, chart, control);
+            if let Some(trie) = self.trie_for(chart.input.len())
+                && let Some(verdict) = self.by_cyk(trie, chart, control)?
+            {
+                return Ok(verdict);
             }
             let mode = Mode::fastest(&self.tables, chart.input.len());
             chart.parse(&self.tables, mode, control)

@@ -123,7 +123,7 @@ fn cyk_gives_earleys_verdicts_at_every_length_that_it_takes() {
             let expected = chart.parse(&parser.tables, Mode::default(), &control);
             let verdict = parser.by_cyk(parser.trie.as_ref().unwrap(), &mut chart, &control);
             assert_eq!(
-                verdict.ok(),
+                verdict.unwrap(),
                 expected.as_ref().ok().copied(),
                 "{text} in {grammar:?}"
             );

@@ -64,8 +64,8 @@ impl Table {
         saving > 0 && self.forgone >= PIECE_COST * (pieces - self.rules.lists.len())
     }
 
-    /// Whether the start derives a sentence of up to [`cyk::LONGEST`] tokens; none if there turn
-    /// out to be too many rules.
+    /// Whether the start derives a sentence of up to [`cyk::LONGEST`] tokens; none if the rules
+    /// or the parse turn out too large.
     pub fn derives(&mut self, sentence: &Sentence, control: &Control) -> Result<Option<bool>> {
         let graph = sentence.graph;
         // Rules that are left half done are dropped.
@@ -81,9 +81,11 @@ impl Table {
         let symbols: Vec<u32> = words.map(|word| symbol(graph.debut(word.token))).collect();
         let goal = symbol(sentence.start);
         let verdict = (self.cyk).derives(&mut self.rules, goal, symbols.chunks(1), control)?;
-        let steps = self.cyk.steps() / RULES_PER_STEP * if verdict { YES_WEIGHT } else { 1 };
+        self.is_too_large = verdict.is_none();
+        let steps =
+            self.cyk.steps() / RULES_PER_STEP * if verdict == Some(true) { YES_WEIGHT } else { 1 };
         self.price = Some(self.price.map_or(steps, |price| (3 * price + steps) / 4));
-        Ok(Some(verdict))
+        Ok(verdict)
     }
 }
 

@@ -1,9 +1,7 @@
-//! The rules after all, for a small text with many hard sentences.
+//! Algorithm 1's rules by their left halves, kept up to date as the graph grows.
 //!
-//! Where nearly every part of a sentence is common, a search reads the same occurrences for
-//! sentence after sentence. This table has each rule once, and follows the graph as it grows.
-//! It holds only the rules whose right half is a token or a shared piece: any other right half has
-//! one member, whose own parts can be joined to the left half one at a time.
+//! Only rules whose right half is a token or a shared piece are needed: any other right half has one
+//! member, whose own parts can be joined to the left half one at a time.
 
 use std::ops::ControlFlow;
 
@@ -11,83 +9,13 @@ use fixedbitset::FixedBitSet;
 use petgraph::unionfind::UnionFind;
 use smallvec::SmallVec;
 
-use super::sentence::Sentence;
 use crate::model::{Control, Merge, Piece, Result};
-use crate::strings::cyk::{self, Cyk, Join, Joins};
+use crate::strings::cyk::{Join, Joins};
 use crate::strings::index::graph::Graph;
 use crate::strings::index::text::{Side, Span};
 
-/// A larger graph gets no table, and one with more rules loses it.
-const MOST_PIECES: usize = 2_000_000;
+/// The most rules that are taken in, repeats included.
 const MOST_RULES: usize = 16_000_000;
-
-/// In steps of a search: what it costs to take in a piece, and how many rules a parse tries in one.
-const PIECE_COST: usize = 64;
-const RULES_PER_STEP: usize = 4;
-
-/// The next round of a search costs about this many times all before it.
-const NEXT_ROUND: usize = 16;
-/// A parse that says yes counts this many times: a search would have left rules to remember.
-const YES_WEIGHT: usize = 6;
-
-/// The rules, once they have paid for themselves, and their parser.
-#[derive(Default)]
-pub struct Table {
-    rules: Rules,
-    cyk: Cyk,
-    /// How many samples the rules are of.
-    read: usize,
-    /// The steps that recent parses took.
-    price: Option<usize>,
-    /// The steps that parses would have saved since the rules were last brought up to date.
-    forgone: usize,
-    is_too_large: bool,
-}
-
-impl Table {
-    /// To be called before the graph goes back to its first `read` samples.
-    pub fn roll_back(&mut self, read: usize) {
-        if read < self.read {
-            *self = Self::default();
-        }
-    }
-
-    /// Whether a parse is better than another round of a search that has taken so many steps.
-    pub fn is_better(&mut self, sentence: &Sentence, steps: usize) -> bool {
-        let pieces = sentence.graph.piece_count() as usize;
-        if self.is_too_large || pieces > MOST_PIECES || sentence.words.len() > cyk::LONGEST {
-            return false;
-        }
-        let price = self.price.unwrap_or(pieces / RULES_PER_STEP);
-        let saving = (NEXT_ROUND * steps).saturating_sub(price);
-        self.forgone += saving;
-        saving > 0 && self.forgone >= PIECE_COST * (pieces - self.rules.lists.len())
-    }
-
-    /// Whether the start derives a sentence of up to [`cyk::LONGEST`] tokens; none if the rules
-    /// or the parse turn out too large.
-    pub fn derives(&mut self, sentence: &Sentence, control: &Control) -> Result<Option<bool>> {
-        let graph = sentence.graph;
-        // Rules that are left half done are dropped.
-        let mut rules = std::mem::take(&mut self.rules);
-        (self.read, self.forgone) = (graph.read(), 0);
-        self.is_too_large = !rules.update(graph, control)?;
-        if self.is_too_large {
-            return Ok(None);
-        }
-        self.rules = rules;
-        let symbol = |span| self.rules.leaders.find(graph.substrings.piece(span).0);
-        let words = sentence.words.iter();
-        let symbols: Vec<u32> = words.map(|word| symbol(graph.debut(word.token))).collect();
-        let goal = symbol(sentence.start);
-        let verdict = (self.cyk).derives(&mut self.rules, goal, symbols.chunks(1), control)?;
-        self.is_too_large = verdict.is_none();
-        let steps =
-            self.cyk.steps() / RULES_PER_STEP * if verdict == Some(true) { YES_WEIGHT } else { 1 };
-        self.price = Some(self.price.map_or(steps, |price| (3 * price + steps) / 4));
-        Ok(verdict)
-    }
-}
 
 /// The rules that have one left half.
 #[derive(Clone, Default)]
@@ -101,7 +29,7 @@ struct List {
 
 /// The rules. A symbol is the piece that leads a component in `leaders`.
 #[derive(Default)]
-struct Rules {
+pub struct Rules {
     leaders: UnionFind<u32>,
     lists: Vec<List>,
     rights: FixedBitSet,
@@ -112,8 +40,13 @@ struct Rules {
 }
 
 impl Rules {
+    /// The symbol of a piece's component.
+    pub fn symbol(&self, piece: Piece) -> u32 {
+        self.leaders.find(piece.0)
+    }
+
     /// Takes in what the graph has gained. False if the rules become too many.
-    fn update(&mut self, graph: &Graph, control: &Control) -> Result<bool> {
+    pub fn update(&mut self, graph: &Graph, control: &Control) -> Result<bool> {
         let (old_pieces, pieces) = (self.lists.len(), graph.piece_count() as usize);
         self.lists.resize(pieces, List::default());
         self.rights.grow(pieces);
@@ -123,6 +56,7 @@ impl Rules {
         for merge in &graph.components.merges()[self.merges as usize..] {
             control.check()?;
             self.merge(merge);
+            // A piece that was alone may now be a right half, wherever it has stood.
             for piece in merge.components.map(|piece| piece.0 as usize) {
                 if !self.rights.put(piece) && piece < old_pieces {
                     let first = graph.substrings.span(Piece(piece as u32));
@@ -206,6 +140,7 @@ impl Joins for Rules {
                 join.right = self.leaders.find_mut(join.right);
                 join.head = self.leaders.find_mut(join.head);
             }
+            // Sorting pays only once the list has grown by a part.
             if list.joins.len() > 4 + list.distinct as usize * 5 / 4 {
                 list.joins.sort_unstable();
                 list.joins.dedup();

@@ -269,6 +269,24 @@ fn finds_the_bounds_of_numbers() {
 }
 
 #[test]
+fn finds_reserved_words_though_every_name_in_the_samples_is_one_letter() {
+    let is_member = |text: &str| {
+        let is_name = |word: &str| {
+            !["", "not"].contains(&word) && word.bytes().all(|c| c.is_ascii_lowercase())
+        };
+        is_name(text.trim_start_matches("not "))
+    };
+    let outcome = learn(
+        &evidence(&["a", "not b", "not not c"], &[]),
+        None,
+        500,
+        is_member,
+    );
+    let accepts = judge(&outcome.grammar);
+    assert!(accepts("not note") && !accepts("not not") && !accepts("not"));
+}
+
+#[test]
 fn a_no_that_no_rule_explains_leaves_a_doubt() {
     let is_name = |text: &str| !text.is_empty() && text.bytes().all(|c| c.is_ascii_lowercase());
     let evidence = evidence(&["a", "word"], &["forbidden"]);

@@ -73,12 +73,20 @@ impl Alphabet {
     }
 
     /// Whether one word or free text would come right after another, and so be taken for more of it.
+    /// A reserved word that touches a name makes a longer name, which may fit by accident.
     pub fn would_run_on(&self, last: Option<Symbol>, next: Option<Symbol>) -> bool {
+        let Some((last, next)) = last
+            .zip(next)
+            .filter(|pair| !matches!(pair, (Symbol::Open(_), _)))
+        else {
+            return false;
+        };
         let is_unbounded = |symbol| matches!(self.kind(symbol), Some(Kind::Word(_) | Kind::Text));
-        matches!(last, Some(Symbol::Close(_)))
-            && [last, next]
-                .into_iter()
-                .all(|s| s.is_some_and(is_unbounded))
+        let is_apart =
+            |symbol| matches!(symbol, Symbol::Token(token) if self.apart.contains(&token));
+        let is_word = |symbol| is_apart(symbol) || self.is_word(symbol);
+        [last, next].into_iter().all(is_unbounded)
+            || is_word(last) && is_word(next) && !matches!(next, Symbol::Close(_))
     }
 
     /// Whether a symbol opens or closes a word or some text, within which there are no brackets.

@@ -201,7 +201,8 @@ fn word_kind(reading: &Reading, word: &Range<usize>) -> Kind {
     })
 }
 
-/// Whether a group in brackets may stand in the middle of a word.
+/// Whether groups in brackets may stand in the middle of a word. One alone could be a call, and
+/// the letter after it an alias.
 fn juxtaposes(prober: &mut Prober, readings: &[Reading]) -> Result<bool> {
     let shortest = readings.iter().sorted_by_key(|reading| reading.chars.len());
     let letter = |reading: &Reading| {
@@ -219,7 +220,7 @@ fn juxtaposes(prober: &mut Prober, readings: &[Reading]) -> Result<bool> {
             && prober.admits(
                 &reading.chars,
                 at..at + 1,
-                &format!("{c}{open}{c}{close}{c}"),
+                &format!("{c}{open}{c}{close}{c}{open}{c}{close}"),
             )?
             && prober.replace(&reading.chars, at..at + 1, &format!("{c}{open}{c}"))? == Some(false)
         {

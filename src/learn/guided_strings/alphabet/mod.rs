@@ -76,6 +76,8 @@ pub struct Alphabet {
     brackets: Vec<Kind>,
     /// The keywords that no name may be spelled like.
     reserved: Vec<Token>,
+    /// Those of them that touch no letter or digit in any sample.
+    apart: Vec<Token>,
     /// Single letters that mean something of their own somewhere.
     special: Vec<char>,
     /// By given token: those that the samples use like it.
@@ -92,6 +94,7 @@ impl Alphabet {
             units: Vec::new(),
             brackets: Vec::new(),
             reserved: Vec::new(),
+            apart: Vec::new(),
             special: Vec::new(),
             mates: FxHashMap::default(),
             spacing: Spacing::default(),

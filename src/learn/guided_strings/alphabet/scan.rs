@@ -54,6 +54,16 @@ pub fn scan(record: &mut Record, teacher: &mut Tutor) -> Result<(Alphabet, Vec<S
         if scanner.is_reserved(keyword, &readings)? {
             let token = alphabet.literal(keyword);
             alphabet.reserved.push(token);
+            let touches = |reading: &Reading| {
+                let mut own = reading
+                    .keywords()
+                    .into_iter()
+                    .filter(|span| reading.text(span) == *keyword);
+                own.any(|span| matches!(reading.setting(&span), (Some('a'), _) | (_, Some('a'))))
+            };
+            alphabet
+                .apart
+                .extend((!readings.iter().any(touches)).then_some(token));
         }
     }
     let (mut lexer, mut sentences) = (Lexer::new(&mut scanner.prober, &readings)?, Vec::new());
@@ -137,13 +147,20 @@ impl Scanner<'_, '_> {
         let shortest = readings.iter().sorted_by_key(|reading| reading.chars.len());
         let names = shortest.flat_map(|r| r.words().into_iter().map(move |word| (r, word)));
         let is_alike = |(reading, word): &(&Reading, Range<usize>)| {
-            word.len() > 1 && reading.groups[word.clone()].iter().dedup().eq(&groups)
+            reading.groups[word.clone()].iter().dedup().eq(&groups)
         };
         let places = names
             .filter(is_alike)
-            .unique_by(|(r, word)| r.setting(word));
-        for (reading, word) in places.take(NAME_PLACES) {
-            if self.prober.replace(&reading.chars, word, keyword)? == Some(false) {
+            .sorted_by_key(|(_, word)| word.len() == 1);
+        for (reading, word) in places
+            .unique_by(|(r, word)| r.setting(word))
+            .take(NAME_PLACES)
+        {
+            // A name of one letter may be as long as names can be.
+            let doubled = reading.text(&word).repeat(2);
+            if self.prober.replace(&reading.chars, word.clone(), keyword)? == Some(false)
+                && (word.len() > 1 || self.prober.admits(&reading.chars, word, &doubled)?)
+            {
                 return Ok(true);
             }
         }

@@ -53,12 +53,9 @@ impl Reading {
         self.runs(|at| (is_letter(at) && self.groups[at].is_none()).then_some(()))
     }
 
-    /// The runs of digits that do not continue a word.
+    /// The runs of digits.
     pub fn numbers(&self) -> impl Iterator<Item = Range<usize>> {
-        let runs = self.runs(|at| self.chars[at].is_ascii_digit().then_some(()));
-        let is_free = |at: usize| self.groups.get(at).is_some_and(Option::is_some);
-        runs.into_iter()
-            .filter(move |run| !is_free(run.start.wrapping_sub(1)) && !is_free(run.end))
+        self.runs(|at| self.chars[at].is_ascii_digit().then_some(())).into_iter()
     }
 
     /// Whether a number has several digits, and a 9 does not fit in the place of one.
@@ -74,16 +71,13 @@ impl Reading {
             .filter(|number| number.0.contains(&at))
     }
 
-    /// The last few marks and keywords before a position.
+    /// The last few marks and keywords before a position, with `_` for each word among them.
     pub fn outline(&self, end: usize) -> String {
         const LONGEST: usize = 8;
-        let is_fixed = |&at: &usize| self.groups[at].is_none() && !self.chars[at].is_ascii_digit();
-        (0..end)
-            .rev()
-            .filter(is_fixed)
-            .take(LONGEST)
-            .map(|at| self.chars[at])
-            .collect()
+        let others = (0..end).rev().filter(|&at| !self.chars[at].is_ascii_digit());
+        let fixed = others.map(|at| self.groups[at].is_none().then_some(self.chars[at]));
+        let words = fixed.dedup_by(|one, other| one.is_none() && other.is_none());
+        words.take(LONGEST).map(|c| c.unwrap_or('_')).collect()
     }
 
     fn is_fixed_digit(&self, at: usize) -> bool {

@@ -18,7 +18,7 @@ use crate::formats::samples::Samples;
 use crate::grammar::{Form, Parser};
 use crate::learn::{Algorithm, Counts};
 use crate::model::{Control, Error, Result};
-use crate::session::{Kind, OracleSpec, Outcome, Run, Session, with_session};
+use crate::session::{AnySession, Kind, OracleSpec, Outcome, Run, Session, with_session};
 
 /// Learn a grammar with no terminal, and print it
 #[derive(Args)]
@@ -100,6 +100,7 @@ impl Learn {
         (report.write(&run, &outcome))
             .and_then(|()| self.print(&run, &mut outcome))
             .map_err(|error| report.after_failure(error))?;
+        report.after_success();
         for &at in outcome.learner.missed() {
             let place = run.samples().origin(run.order()[at]).place();
             tell(place.error("the grammar does not derive this sample: add more like it"));
@@ -150,7 +151,16 @@ impl Learn {
                 )));
             }
         }
-        Ok(())
+        // These two are written over without --force.
+        let is_session =
+            |path: &&PathBuf| path.is_file() && AnySession::peek(path, &Control::default()).is_ok();
+        match self.stats.iter().chain(&self.trace).find(is_session) {
+            Some(path) => Err(Error::Settings(format!(
+                "{} is a session: choose another file to write",
+                path.display()
+            ))),
+            None => Ok(()),
+        }
     }
 }
 

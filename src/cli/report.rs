@@ -3,20 +3,27 @@
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
 use super::output::{is_closed_pipe, tell};
+use super::signals;
 use crate::learn::{Counts, Learner, Observer, Verdict};
-use crate::model::wording::count;
 use crate::model::{Answer, Error, Result, Sample};
 use crate::session::{Change, Kind, Outcome, Run, Session, Store};
+
+/// Answers that took less time than this are sooner asked again than kept.
+const WORTH_KEEPING: Duration = Duration::from_secs(1);
 
 pub struct Report<'a, L: Kind> {
     session: &'a mut Session<L>,
     /// The journal that the user asked for.
     wanted: Option<PathBuf>,
-    /// Whether a write to it has failed.
+    started: Instant,
+    /// Whether a journal that nobody asked for has been tried.
+    has_spare: bool,
+    /// Whether a write to the journal has failed.
     troubled: bool,
     stats: Option<&'a Path>,
     trace: Option<&'a Path>,
@@ -37,6 +44,9 @@ impl<L: Kind> Observer<L> for Report<'_, L> {
     fn answer(&mut self, answer: &Answer<L::Sample>) -> Result<()> {
         let written = self.session.record(Change::Answer(answer.clone()));
         written.unwrap_or_else(|error| self.rescue(&error));
+        if self.started.elapsed() > WORTH_KEEPING {
+            self.keep_spare();
+        }
         Ok(())
     }
 }
@@ -50,6 +60,8 @@ impl<'a, L: Kind> Report<'a, L> {
         Self {
             wanted: session.path().map(Path::to_owned),
             session,
+            started: Instant::now(),
+            has_spare: false,
             troubled: false,
             stats,
             trace,
@@ -77,22 +89,50 @@ impl<'a, L: Kind> Report<'a, L> {
         )))
     }
 
-    /// A run may fail after hours of questions. With no journal, its answers then get one, which
-    /// the error names.
+    /// With no --session, answers that took a while get a journal all the same, in case the run
+    /// fails or is stopped.
+    fn keep_spare(&mut self) {
+        if self.wanted.is_none() && !std::mem::replace(&mut self.has_spare, true) {
+            self.move_to_a_store();
+            signals::leave_word(self.advice());
+        }
+    }
+
+    fn advice(&self) -> Option<String> {
+        let path = self
+            .session
+            .path()
+            .filter(|_| self.has_spare)?
+            .to_string_lossy();
+        Some(format!(
+            "the answers so far are kept: add --session {} to go on",
+            shell_words::quote(&path)
+        ))
+    }
+
+    /// The error, and where the answers are.
     pub fn after_failure(&mut self, error: Error) -> Error {
-        // The first answer is only the check of a sample.
-        let answers = self.session.answers().len();
-        if answers <= 1 || self.wanted.is_some() || is_closed_pipe(&error) {
+        if is_closed_pipe(&error) {
+            self.after_success();
             return error;
         }
-        let Some(path) = self.move_to_a_store() else {
-            return error;
-        };
-        Error::Settings(format!(
-            "{error}\nthe {} are kept: add --session {} to go on",
-            count(answers, "answer"),
-            shell_words::quote(&path.to_string_lossy())
-        ))
+        // The first answer is only the check of a sample.
+        if self.session.answers().len() > 1 {
+            self.keep_spare();
+        }
+        match self.advice() {
+            Some(advice) => Error::Settings(format!("{error}\n{advice}")),
+            None => error,
+        }
+    }
+
+    /// Removes the journal that nobody asked for.
+    pub fn after_success(&self) {
+        signals::leave_word(None);
+        if let Some(path) = self.session.path().filter(|_| self.has_spare) {
+            // One that stays only shows up on the start screen.
+            let _ = std::fs::remove_file(path);
+        }
     }
 
     /// Writes the files of `--stats` and `--trace`.

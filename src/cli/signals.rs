@@ -1,15 +1,23 @@
 //! What signals do to a command. The explorer, which has a terminal to restore, has its own.
 
 use std::io;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ};
 use signal_hook::iterator::Signals;
 
+use super::output::tell;
 use crate::learn::Oracle;
 use crate::model::{Error, Result};
 use crate::oracle;
 use crate::session::{Kind, OracleSpec};
+
+static LAST_WORD: Mutex<Option<String>> = Mutex::new(None);
+
+/// Sets what is said if a signal ends a run with an oracle.
+pub fn leave_word(word: Option<String>) {
+    *LAST_WORD.lock().unwrap_or_else(PoisonError::into_inner) = word;
+}
 
 /// Makes a write past `ulimit -f` fail like one to a full disk, where it would kill the program.
 pub fn survive_file_size_limit() -> io::Result<()> {
@@ -24,6 +32,11 @@ pub fn start_oracle<L: Kind>(spec: &OracleSpec) -> Result<Box<dyn Oracle<L::Samp
     std::thread::spawn(move || {
         if let Some(signal) = signals.forever().next() {
             oracle::end_all();
+            LAST_WORD
+                .lock()
+                .iter()
+                .flat_map(|word| word.iter())
+                .for_each(tell);
             let _ = signal_hook::low_level::emulate_default_handler(signal);
         }
     });

@@ -113,7 +113,8 @@ impl Program {
             Failure::CannotStart(why) => format!("cannot be started: {why}{}", self.advice(&why)),
             Failure::Ended(status) => format!("ended with no answer ({status}); {OR_NO}"),
             Failure::TimedOut => format!(
-                "timed out: no answer in {} s; raise --oracle-timeout, or {OR_NO}",
+                "timed out: no answer in {} s (a stream must flush each line); raise --oracle-timeout, \
+                 or {OR_NO}",
                 self.timeout.as_secs_f64()
             ),
             Failure::Nonsense(text) => format!("printed {text:?}, which is neither yes nor no"),

@@ -18,10 +18,23 @@ impl Names {
         self.0.get(generated).map_or(generated, String::as_str)
     }
 
+    /// The same, but a generated name gives way to the same chosen one.
+    pub fn distinct(&self, generated: &str) -> String {
+        match self.0.get(generated) {
+            None if self.is_chosen(generated) => format!("{generated}_"),
+            _ => self.shown(generated).to_owned(),
+        }
+    }
+
+    fn is_chosen(&self, name: &str) -> bool {
+        self.0.values().any(|chosen| chosen == name)
+    }
+
     /// The generated name behind a shown one.
     pub fn generated<'a>(&'a self, shown: &'a str) -> &'a str {
         let found = self.0.iter().find(|(_, chosen)| *chosen == shown);
-        found.map_or(shown, |(generated, _)| generated)
+        let yielded = shown.strip_suffix('_').filter(|name| self.is_chosen(name));
+        found.map_or(yielded.unwrap_or(shown), |(generated, _)| generated)
     }
 
     /// These names, where a component that absorbed a renamed one takes over its name, unless
@@ -48,7 +61,7 @@ impl Names {
             (rules.nonterminals()).partition(|&head| self.0.contains_key(rules.name(head)));
         let mut taken = FxHashSet::default();
         for head in chosen.into_iter().chain(others) {
-            let mut name = self.shown(rules.name(head)).to_owned();
+            let mut name = self.distinct(rules.name(head));
             while !taken.insert(name.clone()) {
                 name.push('_');
             }

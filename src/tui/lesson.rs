@@ -2,10 +2,14 @@
 
 use std::path::Path;
 
-use crate::formats::samples::{self, ReadOptions, SampleFormat, Samples};
+use crate::formats::samples::{self, ReadOptions, SampleFormat, SampleSet, Samples};
 use crate::formats::text::{file_name, read_text};
+use crate::grammar::Parser;
+use crate::graphs::GraphGrammar;
 use crate::learn::{Algorithm, Settings};
 use crate::model::{Control, Place, Result};
+use crate::session::Kind;
+use crate::strings::StringGrammar;
 
 macro_rules! files {
     ($folder:literal: $($name:literal)*) => {
@@ -82,6 +86,11 @@ impl Lesson {
             Ok(Part::new(&file_name(&path), &read_text(&path, None)?))
         };
         let mut lesson = Self::parse(&file_name(path), &read_text(path, None)?, &beside)?;
+        match (&lesson.teacher, &lesson.samples) {
+            (Some(teacher), Samples::Strings(set)) => teacher.check::<StringGrammar>(set)?,
+            (Some(teacher), Samples::Graphs(set)) => teacher.check::<GraphGrammar>(set)?,
+            (None, _) => {}
+        }
         if let Ok(whole) = path.canonicalize() {
             lesson.id = whole.to_string_lossy().into_owned();
         }
@@ -130,6 +139,19 @@ impl Lesson {
 }
 
 impl Part {
+    /// Fails unless this is a grammar that derives the samples.
+    pub fn check<L: Kind>(&self, samples: &SampleSet<L::Sample>) -> Result<()> {
+        let parser = L::read_grammar(&self.name, &self.text, None)?.parser();
+        for record in (0..samples.members.len()).map(|at| samples.member(at)) {
+            if !parser.accepts(record.sample, &Control::default())? {
+                return Err(record
+                    .place()
+                    .error("the lesson's teacher rejects this sample"));
+            }
+        }
+        Ok(())
+    }
+
     fn new(name: &str, text: &str) -> Self {
         Self {
             name: name.to_owned(),

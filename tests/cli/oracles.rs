@@ -58,7 +58,7 @@ fn a_failed_oracle_costs_no_answer() {
 fn answers_outlast_a_failed_oracle_even_with_no_session() {
     let desk = Desk::new();
     let learn = "subgram learn pairs.txt --oracle-stream";
-    let advice = "the 3 answers are kept: add --session ";
+    let advice = "the answers so far are kept: add --session ";
     desk.fails(
         &format!("{learn} \"sh stream.sh exit\""),
         &[advice, "state/pairs-1.session"],
@@ -73,6 +73,26 @@ fn answers_outlast_a_failed_oracle_even_with_no_session() {
     desk.fails(
         &format!("{learn} 'sh stream.sh' > /dev/full"),
         &["state/pairs-2.session"],
+    );
+}
+
+#[test]
+fn slow_answers_are_kept_with_no_session_until_the_run_succeeds() {
+    let desk = Desk::new();
+    let learn = "subgram learn pairs.txt --oracle-stream";
+    desk.ok(&format!("{learn} \"sh stream.sh 'sleep 1.1'\""));
+    assert_eq!(desk.ok("ls state"), "");
+    // The fourth answer is slow, and the fifth question stops the program.
+    desk.write(
+        "stop.sh",
+        "sleep 1.1; echo no; read -r line; kill -TERM $PPID; sleep 60",
+    );
+    let stopped = desk.run(&format!("{learn} \"sh stream.sh '. ./stop.sh'\"; true"));
+    assert!(stopped.err.contains("state/pairs-1.session"), "{stopped:?}");
+    assert_eq!(desk.answers("state/pairs-1.session"), 4);
+    desk.fails(
+        "subgram learn pairs.txt --trace state/pairs-1.session",
+        &["is a session"],
     );
 }
 

@@ -103,7 +103,7 @@ impl Learner<StringGrammar> for GuidedStrings {
         teacher.control().begin("testing the grammar", 0);
         let mut search = self.search(teacher)?;
         search.finish()?;
-        self.doubt = search.state.doubt();
+        self.doubt = search.doubt();
         Ok(())
     }
 

@@ -177,7 +177,7 @@ impl<L: Shown> Moment<'_, L> {
 
     /// The name of a component, or of one that has been absorbed.
     pub fn name(&self, component: Piece) -> String {
-        self.names.shown(&self.graph.name(component)).to_owned()
+        self.names.distinct(&self.graph.name(component))
     }
 
     /// The component that is shown with this name.

@@ -8,7 +8,8 @@ use crate::model::{Control, Result};
 /// What is to be explained.
 #[derive(Clone, PartialEq)]
 pub enum Subject {
-    /// The nonterminal with this name, by its latest merge.
+    /// The nonterminal with this name, by its latest merge; or else the piece with this text, by
+    /// what joins it to the first member of its component.
     Nonterminal(String),
     /// This typed sample, by a substitution that its derivation relies on.
     Sample(String),
@@ -31,9 +32,11 @@ impl<L: Shown> Query<L> for PairOf {
         match &self.subject {
             Subject::Nonterminal(name) => {
                 let moment = lens.at(self.read, control)?;
-                Ok(moment
-                    .named(name)
-                    .map(|component| latest_merge(&moment, component)))
+                let piece = moment.named(name).or_else(|| moment.graph.find(name));
+                Ok(piece.map(|piece| match moment.graph.component(piece) {
+                    first if first == piece => latest_merge(&moment, first),
+                    first => [piece, first].map(|piece| moment.graph.piece_text(piece)),
+                }))
             }
             Subject::Sample(text) => {
                 let (source, text) = (Source::Substitution(self.read), text.clone());

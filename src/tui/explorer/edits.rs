@@ -8,7 +8,7 @@ use super::panes::TestSet;
 use super::tabs::Why;
 use super::{Explorer, Selected};
 use crate::learn::{Algorithm, Order, Settings};
-use crate::model::{Answer, Source};
+use crate::model::{Answer, Sample, Source};
 use crate::session::view::{Answerer, Status, Timeline};
 use crate::session::{Batch, Change, Run};
 use crate::tui::action::Action;
@@ -156,11 +156,17 @@ impl<L: Drawn> Explorer<L> {
         if !asks {
             self.choose_learner(Algorithm::Substitution);
         }
-        let text = L::brief(&sample).into_owned();
+        let (text, key) = (L::brief(&sample).into_owned(), sample.key());
+        let is_sample = self
+            .run
+            .evidence()
+            .samples
+            .iter()
+            .any(|own| own.key() == key);
         if !self.change(Change::NonMembers(Batch::typed([sample]))) {
             return;
         }
-        if asks || matches!(self.selected, Selected::Sample(_)) {
+        if asks || is_sample || matches!(self.selected, Selected::Sample(_)) {
             self.show(Tab::Learn, None);
             self.clock.go(self.total());
             self.say(format!("\"{text}\" is now a known non-member."));
@@ -187,7 +193,11 @@ impl<L: Drawn> Explorer<L> {
     /// Passes the questions to a helper, or back to the person. A grammar answers at the pace of
     /// play, so that it can be watched.
     pub(super) fn hand_over(&mut self, answerer: Answerer, watched: bool) {
-        self.answerer = answerer;
+        if let Answerer::Untested(spec) | Answerer::Trusted(spec) =
+            std::mem::replace(&mut self.answerer, answerer)
+        {
+            self.last_helper = Some(spec);
+        }
         self.restart();
         self.timeline.pace(if watched {
             self.clock.pace()

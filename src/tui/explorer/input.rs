@@ -268,6 +268,15 @@ impl<L: Drawn> Explorer<L> {
                 let chosen = self.rules.rule.clone();
                 chosen.map_or(Why::Latest, |(grammar, rule)| Why::Rule(grammar, rule))
             }
+            Selected::Rule(name, None) => {
+                let row = self.cursor(Pane::Components).selected;
+                let found = self
+                    .learn
+                    .found_component
+                    .take()
+                    .filter(|found| found.0 == row);
+                Why::Nonterminal(found.map_or(name, |found| found.1))
+            }
             Selected::Rule(name, _) => Why::Nonterminal(name),
             Selected::Made(sample) if self.tab != Tab::Why => {
                 Why::Accepted(L::brief(&sample).into_owned())

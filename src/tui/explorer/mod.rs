@@ -31,7 +31,7 @@ use super::widgets::{Chrome, Panel};
 use crate::grammar::Step;
 use crate::model::Answer;
 use crate::session::view::{Answerer, Lens, Status, Timeline, Viewer};
-use crate::session::{Run, Session};
+use crate::session::{OracleSpec, Run, Session};
 use clock::Clock;
 use dialogs::Dialog;
 use follow::Following;
@@ -68,6 +68,8 @@ pub struct Explorer<L: Drawn> {
     timeline: Timeline<L>,
     viewer: Viewer<L>,
     answerer: Answerer,
+    /// The helper that answered before.
+    last_helper: Option<OracleSpec>,
     /// It outlives any one timeline, so that a restart loses no program's answer.
     answers: Channel<Answer<L::Sample>>,
     guard: AnswerGuard<Action>,
@@ -134,6 +136,7 @@ impl<L: Drawn> Explorer<L> {
             run,
             timeline,
             answerer,
+            last_helper: None,
             answers,
             guard: AnswerGuard::default(),
             saving: Saving::default(),
@@ -244,7 +247,10 @@ impl<L: Drawn> Screen for Explorer<L> {
         if let Some(action) = self.guard.take(now) {
             self.answer(action);
         }
-        self.record_answers();
+        // A helper may hand in one more answer after the questions were taken back.
+        if self.record_answers() && matches!(self.answerer, Answerer::Person) {
+            self.restart();
+        }
         let told = self.timeline.poll();
         self.clock
             .advance(&mut self.timeline, self.run.order().len(), now);

@@ -47,7 +47,10 @@ impl<L: Drawn> Explorer<L> {
             return sentence;
         }
         let at_end = self.clock.step == self.total();
-        match (&self.timeline.status, self.alarm()) {
+        match (
+            &self.timeline.status,
+            self.alarm().filter(|_| self.tab != Tab::Why),
+        ) {
             _ if self.total() == 0 && self.dialog.is_some() => {
                 "The grammar changes with each sample that you add.".into()
             }

@@ -41,15 +41,18 @@ impl<L: Drawn> Explorer<L> {
         true
     }
 
-    /// Records what a program or a grammar has answered.
-    pub(super) fn record_answers(&mut self) {
+    /// Records what a program or a grammar has answered, and says whether there was anything.
+    pub(super) fn record_answers(&mut self) -> bool {
+        let mut any = false;
         while let Ok(answer) = self.answers.1.try_recv() {
             let costly = answer.by == Source::Program;
             let result = self.session.record(Change::Answer(answer));
             if costly || self.saving.precious {
                 self.keep(result);
             }
+            any = true;
         }
+        any
     }
 
     pub(super) fn record_position(&mut self) -> Result<()> {

@@ -17,6 +17,8 @@ pub struct LearnTab {
     pub component: Option<(Piece, String)>,
     /// A component to select as soon as its row is known.
     pub wanted_component: Option<String>,
+    /// The row that was last found so, and the text that it was found by.
+    pub found_component: Option<(usize, String)>,
     pub visible_components: Range<usize>,
     /// The piece of the rebuild that the walk through Algorithm 1 has reached.
     pub walked: usize,

@@ -128,6 +128,32 @@ fn a_small_window_opens_on_the_text_of_a_lesson() {
     driver.press("Right").shows("Components");
 }
 
+#[test]
+fn a_generated_name_gives_way_to_the_same_chosen_one() {
+    let mut driver = Driver::lesson("tail");
+    driver.press("End K Down r").type_text("S").press("Enter");
+    driver.shows("┃  S_ ").shows("┃▸ S ");
+    driver.press("2").shows("What S_ makes").shows("╭─ S_ ─");
+    driver
+        .press("r")
+        .type_text("Word")
+        .press("Enter")
+        .shows("What Word makes");
+}
+
+#[test]
+fn marking_a_generated_sample_as_wrong_is_a_contradiction() {
+    let mut driver = Driver::lesson("robot");
+    driver.press("End g !").shows("which stands?");
+}
+
+#[test]
+fn why_explains_the_piece_that_was_found() {
+    let mut driver = Driver::lesson("pets");
+    driver.press("End /").type_text("dog").press("Enter w");
+    driver.shows("First ‹ dog ›    Second ‹ cat ›");
+}
+
 /// A worker's panic ends the real program, but a test would not notice it. Workers have no names.
 fn watch_workers() -> &'static AtomicBool {
     static PANICKED: AtomicBool = AtomicBool::new(false);

@@ -4,11 +4,11 @@ use crossterm::event::{Event, KeyEvent, KeyEventKind};
 use insta::assert_snapshot;
 
 use crate::formats::samples::Samples;
-use crate::grammar::Parser;
+use crate::graphs::GraphGrammar;
 use crate::model::Control;
 use crate::oracle::Program;
-use crate::session::Kind;
 use crate::session::OracleSpec;
+use crate::strings::StringGrammar;
 use crate::tui::Launch;
 use crate::tui::lesson::Lesson;
 use crate::tui::testing::{Driver, key};
@@ -148,30 +148,33 @@ fn samples_beyond_a_limit_are_left_out_by_one_key() {
 
 #[test]
 fn every_teacher_accepts_its_lessons_samples() {
-    fn accepts_all<L: Kind>(name: &str, text: &str, samples: &[L::Sample]) -> bool {
-        let parser = L::read_grammar(name, text, None).unwrap().parser();
-        samples
-            .iter()
-            .all(|sample| parser.accepts(sample, &Control::default()).unwrap())
-    }
     for lesson in Lesson::built_in().unwrap() {
-        let Some(teacher) = lesson.teacher else {
-            continue;
-        };
-        let accepted = match &lesson.samples {
-            Samples::Strings(set) => accepts_all::<crate::strings::StringGrammar>(
-                &teacher.name,
-                &teacher.text,
-                &set.members,
-            ),
-            Samples::Graphs(set) => accepts_all::<crate::graphs::GraphGrammar>(
-                &teacher.name,
-                &teacher.text,
-                &set.members,
-            ),
-        };
-        assert!(accepted, "{}", lesson.id);
+        match (lesson.teacher, &lesson.samples) {
+            (Some(teacher), Samples::Strings(set)) => teacher.check::<StringGrammar>(set).unwrap(),
+            (Some(teacher), Samples::Graphs(set)) => teacher.check::<GraphGrammar>(set).unwrap(),
+            (None, _) => {}
+        }
     }
+}
+
+#[test]
+fn a_lesson_whose_teacher_rejects_a_sample_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("lesson.txt");
+    std::fs::write(&path, "== samples ==\na\nb\n== teacher ==\nS -> 'a'\n").unwrap();
+    let error = Lesson::open(&path).unwrap_err().to_string();
+    assert!(
+        error.ends_with("lesson.txt:3: the lesson's teacher rejects this sample"),
+        "{error}"
+    );
+}
+
+#[test]
+fn a_helper_that_was_sent_away_is_offered_again() {
+    let mut driver = Driver::file("a.dot", "graph { a -- b }");
+    driver.press("h Tab").type_text("false").press("Enter");
+    driver.shows("says no to this first sample");
+    driver.press("Esc h").shows("to a command").shows("> false");
 }
 
 #[test]

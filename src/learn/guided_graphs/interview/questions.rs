@@ -206,7 +206,7 @@ impl Interview {
             Purpose::NewStar => 4 + 2 * granted.len(),
             _ => (inquiry.habits.variety() / 2).clamp(1, 4),
         };
-        if degree > self.max_degree || refused.len() >= 3 * quota {
+        if degree > self.max_degree.max(inquiry.habits.degree()) || refused.len() >= 3 * quota {
             return None;
         }
         refused.retain(|asked| parser.accepts(&mut inquiry.store, asked.graph));

@@ -215,6 +215,16 @@ fn the_alkanes_are_counted_right() {
 }
 
 #[test]
+fn a_sample_beyond_the_default_degree_does_not_end_the_search_for_stars() {
+    let star =
+        |leaves: usize| graphs(&[&format!("hub -- {{ {} }}", (0..leaves).join(" "))]).remove(0);
+    let is_star =
+        |graph: &Graph| graph.edge_count() > 0 && graph.key() == star(graph.edge_count()).key();
+    let (learned, _) = Lesson::of([2, 3, 4, 10].map(star).into()).learn(&is_star);
+    assert!((1..=10).map(star).all(|star| oracle_of(&learned)(&star)));
+}
+
+#[test]
 fn watching_changes_no_question() {
     let target = grammar(ANBN);
     let texts = |watcher| {

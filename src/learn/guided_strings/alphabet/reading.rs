@@ -55,7 +55,8 @@ impl Reading {
 
     /// The runs of digits.
     pub fn numbers(&self) -> impl Iterator<Item = Range<usize>> {
-        self.runs(|at| self.chars[at].is_ascii_digit().then_some(())).into_iter()
+        self.runs(|at| self.chars[at].is_ascii_digit().then_some(()))
+            .into_iter()
     }
 
     /// Whether a number has several digits, and a 9 does not fit in the place of one.
@@ -74,7 +75,9 @@ impl Reading {
     /// The last few marks and keywords before a position, with `_` for each word among them.
     pub fn outline(&self, end: usize) -> String {
         const LONGEST: usize = 8;
-        let others = (0..end).rev().filter(|&at| !self.chars[at].is_ascii_digit());
+        let others = (0..end)
+            .rev()
+            .filter(|&at| !self.chars[at].is_ascii_digit());
         let fixed = others.map(|at| self.groups[at].is_none().then_some(self.chars[at]));
         let words = fixed.dedup_by(|one, other| one.is_none() && other.is_none());
         words.take(LONGEST).map(|c| c.unwrap_or('_')).collect()

@@ -128,30 +128,6 @@ impl State {
         }
     }
 
-    /// Why the automaton is unlikely to be right, if it is.
-    pub fn doubt(&mut self) -> Option<String> {
-        let Self {
-            parser,
-            automaton,
-            alphabet,
-            ..
-        } = self;
-        let exceptions = self.notes.exceptions.iter();
-        let leaks = exceptions
-            .filter(|units| parser.accepts(automaton, alphabet, units))
-            .count();
-        Some(match leaks {
-            _ if self.asked >= self.most_questions => {
-                "the learner reached its limit of questions".into()
-            }
-            _ if self.is_spent() || self.repairs >= MOST_REPAIRS => {
-                "the learner reached its limit of work".into()
-            }
-            0 => return None,
-            _ => format!("no rule explains {}", count(leaks, "non-member")),
-        })
-    }
-
     fn is_spent(&self) -> bool {
         self.work + self.parser.work() > MOST_WORK
     }
@@ -222,6 +198,28 @@ impl Search<'_, '_> {
         }
         self.prune()?;
         self.show()
+    }
+
+    /// Why the automaton is unlikely to be right, if it is.
+    pub fn doubt(&mut self) -> Option<String> {
+        let may_leak = !self.can_repair() || !self.state.notes.exceptions.is_empty();
+        let state = &mut *self.state;
+        if state.asked >= state.most_questions {
+            return Some("the learner reached its limit of questions".into());
+        } else if state.is_spent() || state.repairs >= MOST_REPAIRS {
+            return Some("the learner reached its limit of work".into());
+        }
+        let texts = self.record.non_members.iter().filter(|_| may_leak).unique();
+        let leaks = texts
+            .filter_map(|text| state.alphabet.read(text))
+            .filter(|units| {
+                state.non_members.contains(units)
+                    && state
+                        .parser
+                        .accepts(&state.automaton, &state.alphabet, units)
+            });
+        let leaks = leaks.count();
+        (leaks > 0).then(|| format!("no rule explains {}", count(leaks, "non-member")))
     }
 
     /// Takes in a sample, and mends what that lets in before more is built on it.

@@ -44,6 +44,18 @@ pub enum Helper {
     Stream,
 }
 
+impl Helper {
+    /// What is typed to choose an oracle.
+    fn of(spec: &OracleSpec) -> (Self, String) {
+        let kind = match spec {
+            OracleSpec::Command(_) => Self::Command,
+            OracleSpec::Stream(_) => Self::Stream,
+            OracleSpec::Grammar(..) | OracleSpec::Text { .. } => Self::Grammar,
+        };
+        (kind, spec.to_string())
+    }
+}
+
 pub struct Prompt<S> {
     purpose: Purpose,
     field: Field,
@@ -90,7 +102,11 @@ impl<L: Drawn> Explorer<L> {
                 },
                 true,
             ),
-            None => self.ask_for(Purpose::HandOver(Helper::Grammar), ""),
+            None => {
+                let last = self.last_helper.as_ref();
+                let (kind, text) = last.map_or((Helper::Grammar, String::new()), Helper::of);
+                self.ask_for(Purpose::HandOver(kind), &text);
+            }
         }
     }
 
@@ -266,7 +282,10 @@ impl<L: Drawn> Explorer<L> {
                 }
                 self.learn.sought = text;
             }
-            Purpose::FindComponent => self.learn.wanted_component = Some(text),
+            Purpose::FindComponent => {
+                self.say(format!("This is the component of \"{text}\". w shows why."));
+                self.learn.wanted_component = Some(text);
+            }
             Purpose::FindRule => self.show(Tab::Grammar, Some(Pane::Rules)),
             Purpose::Choose(side) => {
                 let mut pair = self
@@ -277,17 +296,18 @@ impl<L: Drawn> Explorer<L> {
                 pair[*side] = text;
                 self.why.subject = Why::Pair(pair);
             }
-            Purpose::HandOver(Helper::Grammar) => {
-                self.hand_to(
-                    OracleSpec::Grammar(expand(trimmed), self.run.settings().tokens),
-                    false,
-                );
-            }
-            Purpose::HandOver(Helper::Command) => {
-                self.hand_to(OracleSpec::Command(Program::new(trimmed)?), false)
-            }
-            Purpose::HandOver(Helper::Stream) => {
-                self.hand_to(OracleSpec::Stream(Program::new(trimmed)?), false)
+            &Purpose::HandOver(kind) => {
+                // The same helper keeps its options, such as --oracle-stdin.
+                let is_same = |last: &OracleSpec| Helper::of(last) == (kind, text.clone());
+                let helper = match (self.last_helper.clone().filter(is_same), kind) {
+                    (Some(last), _) => last,
+                    (_, Helper::Grammar) => {
+                        OracleSpec::Grammar(expand(trimmed), self.run.settings().tokens)
+                    }
+                    (_, Helper::Command) => OracleSpec::Command(Program::new(trimmed)?),
+                    (_, Helper::Stream) => OracleSpec::Stream(Program::new(trimmed)?),
+                };
+                self.hand_to(helper, false);
             }
             Purpose::SaveSession => self.save_session_as(&expand(trimmed))?,
         }

@@ -284,9 +284,17 @@ fn contexts_side_by_side(
     let half = usize::from(panel.padded().width).saturating_sub(3) / 2;
     let row = |at: usize| {
         let cell =
-            |contexts: &[String]| text::pad(contexts.get(at).map_or("", String::as_str), half);
+            |contexts: &[String]| around_the_gap(contexts.get(at).map_or("", String::as_str), half);
         Row::from(format!("{} │ {}", cell(&first.1), cell(&second.1)))
     };
     let rows: Vec<Row> = (0..first.1.len().max(second.1.len())).map(row).collect();
     panel.scroll(&mut state.cursor, &rows);
+}
+
+/// A context in exactly `cells`, cut so that its `_` stays in view.
+fn around_the_gap(context: &str, cells: usize) -> String {
+    let (left, right) = context.split_at(context.find('_').unwrap_or(0));
+    let room = cells.saturating_sub(text::width(right)).max(cells / 2);
+    let left = text::pad_left(left, text::width(left).min(room));
+    text::pad(&(left + right), cells)
 }

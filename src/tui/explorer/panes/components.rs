@@ -78,7 +78,10 @@ impl<L: Drawn> Explorer<L> {
         match self.viewer.get(query) {
             Fetched::Working(_) => self.learn.wanted_component = Some(text),
             found => match found.ready().and_then(|row| *row) {
-                Some(row) => cursor.centre(row),
+                Some(row) => {
+                    cursor.centre(row);
+                    self.learn.found_component = Some((row, text));
+                }
                 None => {
                     self.reply = Some(Err(format!("No component is named or holds \"{text}\".")))
                 }

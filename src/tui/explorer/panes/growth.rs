@@ -123,6 +123,9 @@ impl<L: Drawn> Explorer<L> {
         self.selected = Selected::Sample(self.run.order()[read]);
         let size = self.following.largest();
         self.caption = Some(match 2 * (after - before) >= size {
+            _ if self.alarm() == Some(Alarm::BarelyMerged) => {
+                "These samples did merge something. More that are like them would help.".into()
+            }
             true => format!(
                 "Sample {} caused most of the growth.",
                 grouped(self.number_at(worst))
@@ -160,7 +163,9 @@ impl<L: Drawn> Explorer<L> {
             self.why.pair = Some(link.each_ref().map(|cut| cut.piece.clone()));
         }
         let size = self.following.largest();
-        if let Some(without) = self.viewer.get(LargestWithout(query)).ready() {
+        if self.alarm() != Some(Alarm::BarelyMerged)
+            && let Some(without) = self.viewer.get(LargestWithout(query)).ready()
+        {
             let sentence = match 10 * *without >= 8 * size {
                 true => format!(
                     "Leaving it out does not help: other samples bring the component to {}.",

@@ -10,7 +10,10 @@ use crate::tui::widgets::Panel;
 
 impl<L: Drawn> Explorer<L> {
     pub(super) fn draw_sentences(&mut self, panel: &mut Panel, state: &mut PaneState) {
-        panel.title("What S makes");
+        panel.title(&format!(
+            "What {} makes",
+            self.session.names().distinct("S")
+        ));
         let count = if L::IS_TEXT { 200 } else { 24 };
         let query = Sentences {
             source: self.grammar(),

@@ -56,7 +56,8 @@ pub fn plainly_quoted(text: &str) -> Option<String> {
 
 /// A terminal as NLTK spells it, or else as `$'…'` with backslash escapes.
 pub fn terminal(text: &str) -> String {
-    let plain = plainly_quoted(text).filter(|_| !text.contains(is_unprintable));
+    let printable = !text.contains(|c| is_unprintable(c) && c != '\t');
+    let plain = printable.then(|| plainly_quoted(text)).flatten();
     plain.unwrap_or_else(|| {
         let escaped: String = text.chars().map(|c| escape(c, "'")).collect();
         format!("$'{escaped}'")

@@ -126,15 +126,9 @@ fn any_terminal_and_class_is_read_as_it_was_written() {
         ];
         let written = one_rule(body, Tokens::Text);
         let text = written.export(Format::Text).unwrap();
-        assert!(!text.contains(['\x1b', '\r', '\0', '\t']));
+        assert!(!text.contains(['\x1b', '\r', '\0']));
         assert_eq!(grammar(&text), written, "{text}");
     }
-}
-
-#[test]
-fn a_tab_is_escaped_except_for_nltk() {
-    assert!(export("S -> '\t' ' '", Format::Text).ends_with("S -> $'\\t' ' '\n"));
-    assert!(export(r"S -> $'\t' ' '", Format::Nltk).ends_with("S -> '\t' ' '\n"));
 }
 
 #[test]

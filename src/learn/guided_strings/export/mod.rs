@@ -2,6 +2,7 @@
 
 mod arrange;
 mod builder;
+mod classes;
 mod expression;
 mod graph;
 mod names;

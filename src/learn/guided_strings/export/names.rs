@@ -1,16 +1,13 @@
 //! Naming nonterminals after what they derive.
 
-use std::ops::RangeInclusive;
-
 use itertools::Itertools;
 
+use super::classes::{of_class, of_run};
 use super::expression::{Expression, Expressions, Node};
 use super::graph::Definitions;
 use crate::learn::guided_strings::alphabet::class_of;
 use crate::strings::CharClass;
 
-/// Small letters, capitals and digits.
-pub const ALPHANUMERIC: [RangeInclusive<char>; 3] = ['a'..='z', 'A'..='Z', '0'..='9'];
 /// The nonterminal of the samples that the automaton does not accept.
 pub const UNLEARNED: &str = "Unlearned";
 /// How far into an expression a name looks.
@@ -32,58 +29,6 @@ pub fn is_lexical(name: &str) -> bool {
         || ["Number", "Digit", "Letter", "Capital"]
             .into_iter()
             .any(is_part)
-}
-
-/// The name of a class of characters.
-pub fn of_class(class: &CharClass) -> String {
-    let [lower, upper, digits] = ALPHANUMERIC.map(|mut group| group.all(|c| class.contains(c)));
-    let others =
-        class.len() - 26 * usize::from(lower) - 26 * usize::from(upper) - 10 * usize::from(digits);
-    let is_all = |test: fn(&char) -> bool| class.ranges().flatten().all(|c| test(&c));
-
-    let name = match (lower || upper, digits) {
-        (true, _) if others > 0 && class.contains(' ') => "TextChar",
-        (true, _) if others > 0 => "NameChar",
-        (true, true) => "Alnum",
-        (true, false) if lower && upper => "Alpha",
-        (true, false) if lower => "Letter",
-        (true, false) => "Capital",
-        (false, true) if others == 0 => "Digit",
-        _ if class.ranges().eq(['1'..='9']) => "NonZero",
-        (false, true) if is_all(char::is_ascii_hexdigit) => "HexDigit",
-        _ if is_all(char::is_ascii_digit) => return part("Digit", class, '0'..='9'),
-        _ if is_all(char::is_ascii_lowercase) => return part("Letter", class, 'a'..='z'),
-        _ if is_all(char::is_ascii_uppercase) => return part("Capital", class, 'A'..='Z'),
-        _ => "OtherChar",
-    };
-    name.into()
-}
-
-/// `Digit0to5`, `LetterAtoH`, `LetterButE`, or else `SomeCapital`.
-fn part(name: &str, class: &CharClass, whole: RangeInclusive<char>) -> String {
-    let lacking: String = whole.filter(|&c| !class.contains(c)).collect();
-    match class.ranges().exactly_one() {
-        Ok(row) => {
-            let [first, last] = [row.start(), row.end()].map(char::to_ascii_uppercase);
-            format!("{name}{first}to{last}")
-        }
-        _ if lacking.len() <= 3 => format!("{name}But{}", lacking.to_uppercase()),
-        _ => format!("Some{name}"),
-    }
-}
-
-fn of_run(first: &CharClass, rest: &CharClass) -> &'static str {
-    let has = |c| rest.contains(c);
-    match (has('z') || has('Z'), has('f') || has('F')) {
-        (true, _) if has(' ') => "Text",
-        (true, _) if first.contains('0') => "Word",
-        (true, _) if !first.contains('z') => "CapitalName",
-        (true, _) => "Name",
-        (_, true) => "HexNumber",
-        _ if first.contains('0') => "Digits",
-        _ if has('9') => "Integer",
-        _ => "Word",
-    }
 }
 
 /// Letters only, so that no name can be taken for another with a number after it.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::names;
+use super::classes;
 use crate::grammar::{Nonterminal, Rules};
 use crate::learn::guided_strings::alphabet::{Bounds, class_of};
 use crate::strings::{CharClass, Symbol};
@@ -108,10 +108,10 @@ fn list(
     if let Some(&head) = listed.get(class) {
         return head;
     }
-    let head = rules.declare(names::of_class(class));
+    let head = rules.declare(classes::of_class(class));
     listed.insert(class.clone(), head);
     let mut rest = class.clone();
-    for group in names::ALPHANUMERIC.map(|group| CharClass::new([group])) {
+    for group in classes::ALPHANUMERIC.map(|group| CharClass::new([group])) {
         if group != *class && group.intersection(class) == group {
             let inner = list(&group, listed, rules);
             rules.add(head, vec![Symbol::Nonterminal(inner)]);

@@ -5,6 +5,7 @@
 
 mod alphabet;
 mod automaton;
+mod bisect;
 mod export;
 mod record;
 mod search;

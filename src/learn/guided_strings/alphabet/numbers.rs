@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::prober::Prober;
 use super::reading::Reading;
 use super::{Bounds, Unit};
+use crate::learn::guided_strings::bisect::last_with;
 use crate::model::Result;
 
 /// Longer runs of digits are codes rather than quantities.
@@ -105,15 +106,9 @@ impl Slot<'_, '_, '_> {
             self.span.len(),
             String::from_iter(&self.chars[self.span.clone()]),
         );
-        let (mut most, mut beyond) = (text.parse().unwrap_or(0_u32), 10_u32.pow(width as u32));
-        while beyond - most > 1 {
-            let middle = most.midpoint(beyond);
-            *if self.fits(middle, width)? {
-                &mut most
-            } else {
-                &mut beyond
-            } = middle;
-        }
+        let own: u32 = text.parse().unwrap_or(0);
+        let rest = (10_u32.pow(width as u32) - own) as usize;
+        let most = own + last_with(rest, |more| self.fits(own + more as u32, width))? as u32;
         let may_pad = self.fits(1, width)?;
         let must_pad = may_pad && !self.fits(1, 1)?;
         let shortest = if must_pad { width } else { 1 };

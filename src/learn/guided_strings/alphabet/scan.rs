@@ -1,5 +1,6 @@
 //! Splitting exact text into tokens. A word is a keyword if no other letters can stand for it.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use itertools::Itertools;
@@ -46,24 +47,19 @@ pub fn scan(record: &mut Record, teacher: &mut Tutor) -> Result<(Alphabet, Vec<S
         .filter_map(|k| k.chars().exactly_one().ok());
     alphabet.special = singles.collect();
     find_parts(&mut scanner.prober, &mut readings)?;
-    let keywords = readings
-        .iter()
-        .flat_map(|r| r.keywords().into_iter().map(|k| r.text(&k)));
-    let keywords = keywords.sorted().dedup().collect_vec();
-    for keyword in keywords.iter().filter(|k| k.chars().count() > 1) {
-        if scanner.is_reserved(keyword, &readings)? {
-            let token = alphabet.literal(keyword);
+    // By keyword: whether it touches a letter or a digit anywhere.
+    let mut keywords = BTreeMap::<String, bool>::new();
+    for reading in &readings {
+        for span in reading.keywords() {
+            *keywords.entry(reading.text(&span)).or_default() |=
+                matches!(reading.setting(&span), (Some('a'), _) | (_, Some('a')));
+        }
+    }
+    for (keyword, touches) in keywords {
+        if keyword.chars().count() > 1 && scanner.is_reserved(&keyword, &readings)? {
+            let token = alphabet.literal(&keyword);
             alphabet.reserved.push(token);
-            let touches = |reading: &Reading| {
-                let mut own = reading
-                    .keywords()
-                    .into_iter()
-                    .filter(|span| reading.text(span) == *keyword);
-                own.any(|span| matches!(reading.setting(&span), (Some('a'), _) | (_, Some('a'))))
-            };
-            alphabet
-                .apart
-                .extend((!readings.iter().any(touches)).then_some(token));
+            alphabet.apart.extend((!touches).then_some(token));
         }
     }
     let (mut lexer, mut sentences) = (Lexer::new(&mut scanner.prober, &readings)?, Vec::new());

@@ -12,6 +12,7 @@ use super::questions::Purpose;
 use super::{MOST_REPAIRS, Search};
 use crate::learn::guided_strings::alphabet::{NONZERO, Shape, Symbol, Unit, steps};
 use crate::learn::guided_strings::automaton::{Arc, Edge, Label, Trace};
+use crate::learn::guided_strings::bisect::last_with;
 use crate::model::Result;
 
 /// How many runs of one non-member are stopped before it is listed as an exception.
@@ -24,16 +25,6 @@ const BEGINNINGS: [usize; 4] = [1, 2, 4, 8];
 const LONGEST_REACH: usize = 9;
 /// Once so many other edges to a state have passed a telling ending, the rest are left alone.
 const MOST_PASSES: usize = 2;
-
-/// The last of `0..count` that has a property which the first has, given that the next lacks it.
-fn last_with(count: usize, mut has: impl FnMut(usize) -> Result<bool>) -> Result<usize> {
-    let (mut low, mut high) = (0, count);
-    while high - low > 1 {
-        let middle = low.midpoint(high);
-        *if has(middle)? { &mut low } else { &mut high } = middle;
-    }
-    Ok(low)
-}
 
 impl Search<'_, '_> {
     /// Whether a no can still be answered by a repair.
